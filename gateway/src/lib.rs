@@ -1,0 +1,1 @@
+//! The HTTP API, channels and console of Turnwise.

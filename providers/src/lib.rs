@@ -1,0 +1,1 @@
+//! Models, tools and stores for Turnwise.

@@ -1,0 +1,1 @@
+//! Turnwise runs customer conversations.
