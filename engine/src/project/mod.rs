@@ -1,0 +1,132 @@
+//! A compiled project. Names are resolved to indices, so it cannot hold a dangling edge.
+
+mod agent;
+mod flow;
+mod limits;
+mod lines;
+mod schema;
+mod tool;
+
+use std::ops::Index;
+
+pub(crate) use agent::{Agent, Brain, Entrance};
+pub use flow::Edge;
+pub(crate) use flow::{
+    AgentNode, AskNode, CallNode, Confirmation, EndNode, Exit, ExitKind, Flow, HandoverNode,
+    Interruption, Node, NodeId, NodeKind, Selector, WaitNode,
+};
+pub use limits::Limits;
+pub(crate) use lines::{Lines, MessageTemplate, Phrase, Rendered};
+pub(crate) use schema::{Schema, Variable};
+pub use tool::{CallControlTool, HttpTool, RouteToFlow, RunFlow, Sharing, Tool, ToolKind};
+
+use crate::{Name, Text, VersionId, routing::Intent};
+
+pub(crate) type Named<T> = indexmap::IndexMap<Name, T, foldhash::fast::FixedState>;
+
+/// A project that has passed its checks, ready to run.
+pub struct Project {
+    pub(crate) name: Name,
+    pub(crate) version: VersionId,
+    pub(crate) start: Target,
+    pub(crate) variables: Named<Variable>,
+    pub(crate) agents: Named<Agent>,
+    pub(crate) flows: Named<Flow>,
+    pub(crate) tools: Named<Tool>,
+    /// The agents and flows that a customer's message can be routed to: those with a trigger text or examples.
+    pub(crate) routable: Vec<Target>,
+    /// Every `css` selector of the project, by its source.
+    pub(crate) css: Named<scraper::Selector>,
+    pub(crate) has_router: bool,
+    pub(crate) lines: Lines,
+    pub(crate) limits: Limits,
+}
+
+/// An agent or a flow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    Agent(AgentId),
+    Flow(FlowId),
+}
+
+macro_rules! id {
+    ($(#[$doc:meta])* $visibility:vis $id:ident => $field:ident: $item:ty) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        $visibility struct $id(pub(crate) usize);
+
+        impl Index<$id> for Project {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id.0]
+            }
+        }
+    };
+}
+
+id!(pub(crate) AgentId => agents: Agent);
+id!(pub(crate) FlowId => flows: Flow);
+id!(pub(crate) VariableId => variables: Variable);
+id!(
+    /// A tool's place in its project.
+    pub ToolId => tools: Tool
+);
+
+impl Project {
+    /// The project's `name`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Identifies this version of the project. Comments and layout do not change it.
+    pub fn version(&self) -> VersionId {
+        self.version
+    }
+
+    /// The limits in force.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// Every tool.
+    pub fn tools(&self) -> impl Iterator<Item = &Tool> {
+        self.tools.values()
+    }
+
+    /// What trains the local router: every intent that has examples, the built-in ones included.
+    pub fn intents(&self) -> Vec<(Intent, Vec<Text>)> {
+        todo!()
+    }
+
+    /// The project as a store keeps it. It holds no secret.
+    pub fn to_stored(&self) -> Vec<u8> {
+        todo!()
+    }
+
+    /// Compiles a stored project again, to the same version, without the lints that a later release may have added.
+    pub fn from_stored(_bytes: &[u8]) -> Result<Project, crate::SnapshotError> {
+        todo!()
+    }
+
+    pub(crate) fn target(&self, name: &str) -> Option<Target> {
+        let agent = self.agents.get_index_of(name).map(|index| Target::Agent(AgentId(index)));
+        agent.or_else(|| self.flows.get_index_of(name).map(|index| Target::Flow(FlowId(index))))
+    }
+
+    pub(crate) fn entrance(&self, target: Target) -> &Entrance {
+        match target {
+            Target::Agent(agent) => &self[agent].entrance,
+            Target::Flow(flow) => &self[flow].entrance,
+        }
+    }
+}
+
+impl std::fmt::Debug for Project {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Project")
+            .field("name", &self.name)
+            .field("version", &self.version)
+            .finish_non_exhaustive()
+    }
+}
