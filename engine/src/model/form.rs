@@ -1,0 +1,155 @@
+//! Deciding by one JSON object: its schema, and how to read it.
+//!
+//! Models write fields in the schema's order, and choose better before they have written a reply than after.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Call, Decision, ModelRequest, Offer, Purpose, Returned, Shape, names, shape::Field};
+use crate::{Name, Object};
+
+/// The `exit` that takes none.
+pub(super) const IN_PROGRESS: &str = "in_progress";
+
+pub(super) fn schema(request: &ModelRequest) -> Shape {
+    let mut fields = Vec::new();
+    let chosen = request.purpose == Purpose::Fill;
+    if !request.exits.is_empty() {
+        let exits = request.exits.iter().map(|exit| exit.name.as_str());
+        fields.push(Field::required(
+            "exit",
+            Shape::one_of(exits.chain((!chosen).then_some(IN_PROGRESS))),
+        ));
+    }
+    match &with_data(request)[..] {
+        [] => {}
+        [exit] if chosen => fields.push(Field::required("data", arguments(exit))),
+        [exit] => fields.push(Field::optional("data", arguments(exit))),
+        exits => fields.push(Field::optional("data", keyed(exits.iter().copied()))),
+    }
+    if !request.routes.is_empty() {
+        let none = no_route(request);
+        let routes = request.routes.iter().map(|route| route.name.as_str());
+        let route = Shape::one_of([none.as_str()].into_iter().chain(routes));
+        fields.push(Field::required("route", route.clone()));
+        if request.routes.len() > 1 {
+            fields.push(Field::required("or_route", route));
+        }
+    }
+    if !request.fills.is_empty() {
+        fields.push(Field::required("variables", variables(request)));
+    }
+    if !request.tools.is_empty() {
+        fields.push(Field::optional("call", keyed(&request.tools)));
+    }
+    if request.purpose == Purpose::Agent {
+        fields.push(Field::required("reply", Shape::text()));
+    }
+    Shape::object(fields)
+}
+
+pub(super) fn with_data(request: &ModelRequest) -> Vec<&Arc<Offer>> {
+    request.exits.iter().filter(|exit| exit.schema.is_some()).collect()
+}
+
+pub(super) fn arguments(offer: &Offer) -> Shape {
+    Shape::of_arguments(offer.schema.as_ref())
+}
+
+/// A union of `{name: arguments}`. OpenAI refuses a union whose arms begin with the same key.
+fn keyed<'a>(offers: impl IntoIterator<Item = &'a Arc<Offer>>) -> Shape {
+    let arm = |offer: &Arc<Offer>| {
+        Shape::object(vec![Field::required(offer.name.clone(), arguments(offer))])
+    };
+    Shape::any_of(offers.into_iter().map(arm).collect())
+}
+
+pub(super) fn variables(request: &ModelRequest) -> Shape {
+    let fields = request
+        .fills
+        .iter()
+        .map(|fill| Field::optional(fill.name.clone(), Shape::of(&fill.schema)));
+    Shape::object(fields.collect())
+}
+
+/// The `route` that takes none.
+pub(super) fn no_route(request: &ModelRequest) -> Name {
+    names::unused("none", request.routes.iter().map(|route| &route.name))
+}
+
+/// A call in the history, as the model would have written it.
+pub(super) fn past_call(call: &Returned) -> String {
+    json!({"call": {call.name.as_str(): call.args}, "reply": ""}).to_string()
+}
+
+/// Any field may be missing, since not every server enforces the schema.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Form {
+    exit: Option<Name>,
+    data: Option<Value>,
+    route: Value,
+    or_route: Value,
+    variables: Option<Object>,
+    call: Option<Object>,
+    reply: Option<String>,
+}
+
+/// `None` when the object is no such form.
+pub(super) fn read(request: &ModelRequest, object: Object) -> Option<Decision> {
+    ["exit", "route", "variables", "call", "reply"]
+        .iter()
+        .find(|key| object.contains_key(**key))?;
+    let form: Form = serde_json::from_value(object.into()).ok()?;
+    let mut decision = Decision { say: form.reply.unwrap_or_default(), ..Decision::default() };
+    if let Some(exit) = form.exit.filter(|exit| exit != IN_PROGRESS) {
+        let with_data = with_data(request);
+        let mut data = form.data.filter(|_| with_data.iter().any(|offer| offer.name == exit));
+        if with_data.len() > 1 {
+            data =
+                data.map(|mut data| data.get_mut(exit.as_str()).map(Value::take).unwrap_or(data));
+        }
+        decision.exits.push(call(&request.exits, exit, data.unwrap_or_else(|| json!({}))));
+    }
+    for (name, args) in form.call.unwrap_or_default() {
+        decision.calls.push(call(&request.tools, name.into(), args));
+    }
+    if let Value::Object(values) = variables(request).restore(form.variables.into()) {
+        read_variables(request, values, &mut decision);
+    }
+    read_routes(request, [&form.route, &form.or_route], &mut decision);
+    Some(decision)
+}
+
+fn call(offers: &[Arc<Offer>], name: Name, args: Value) -> Call {
+    match offers.iter().find(|offer| offer.name == name) {
+        Some(offer) => Call::new(name, arguments(offer).restore_arguments(args)),
+        None => Call::new(name, args),
+    }
+}
+
+/// A blank is a weak model's "unknown", and an earlier answer that is merely repeated is no correction.
+pub(super) fn read_variables(request: &ModelRequest, values: Object, decision: &mut Decision) {
+    let repeated = |name: &str, value: &Value| {
+        let mut others = request.fills.iter().skip(1);
+        request.purpose == Purpose::Repair
+            && others.any(|fill| fill.name == name && fill.value.as_ref() == Some(value))
+    };
+    let blank = |value: &Value| value.as_str().is_some_and(|text| text.trim().is_empty());
+    decision
+        .set
+        .extend(values.into_iter().filter(|(name, value)| !blank(value) && !repeated(name, value)));
+}
+
+/// The second choice counts only beside a first.
+pub(super) fn read_routes(request: &ModelRequest, choices: [&Value; 2], decision: &mut Decision) {
+    let offered =
+        |choice: &Value| request.routes.iter().find(|route| choice == route.name.as_str());
+    for route in choices.into_iter().map_while(offered) {
+        if !decision.routes.contains(&route.name) {
+            decision.routes.push(route.name.clone());
+        }
+    }
+}
