@@ -1,1 +1,3 @@
 //! Models, tools and stores for Turnwise.
+
+pub mod models;
