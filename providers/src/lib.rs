@@ -1,3 +1,5 @@
 //! Models, tools and stores for Turnwise.
 
 pub mod models;
+
+pub mod stores;
