@@ -4,15 +4,27 @@
 //! to the [`Store`](store::Store), and only then acts. Node actors call the [`Model`], the [`Tool`]s and the
 //! [`Router`], and a tool-flow actor runs a flow for an agent.
 
+mod directory;
 mod error;
 mod handle;
+mod hub;
+mod log;
+mod node;
 mod ports;
+mod runtime;
+mod session;
 mod settings;
+mod telemetry;
+mod timers;
+mod tool_flow;
+mod upkeep;
+mod versions;
 
 pub use error::Error;
 pub use handle::{
-    Answer, Delivery, Figures, Outbox, Page, Receipt, Recorded, ShownRequest, Subscription,
-    Summary, Turnwise, Update,
+    Answer, Delivery, Outbox, Page, Receipt, Subscription, Summary, Turnwise, Update,
 };
+pub use log::{Briefing, Recorded, ShownRequest};
 pub use ports::{Clock, ManualClock, Model, Ports, Preview, Router, SystemClock, Tool, store};
 pub use settings::{OutboxPolicy, Settings};
+pub use telemetry::{Figures, conversation_hash};

@@ -1,297 +1,167 @@
-//! The handle.
-#![allow(unused_variables)]
+//! The handle, through which everything outside talks to the runtime.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc, time::Duration};
+mod outbox;
+mod read;
+mod send;
+mod subscription;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use turnwise_engine::{
-    model::{Entry, Purpose},
-    *,
-};
+use std::{path::Path, sync::Arc};
+
+pub use outbox::{Delivery, Outbox};
+pub use read::{Page, Summary};
+pub use send::{Answer, Receipt};
+pub use subscription::{Subscription, Update};
+use tokio::sync::oneshot;
+use turnwise_engine::{Project, Time};
 
 use crate::{
-    Error, Ports, Settings,
-    store::{Cursor, Filter, Lane, Position},
+    Error, Ports, Settings, directory::Errand, hub::Signal, runtime::Runtime, session::Message,
+    store::Hint, timers, upkeep, versions::Versions,
 };
 
-/// A running engine. Cloning it is cheap.
+/// A running engine. Cloning it is cheap. Dropping the last clone [halts](Turnwise::halt) it.
 #[derive(Clone)]
-pub struct Turnwise {}
+pub struct Turnwise(Arc<Running>);
 
-/// How a turn ended.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Answer {
-    /// The replies, in order.
-    pub messages: Vec<Message>,
-    /// Who answers the next message.
-    pub owner: Owner,
-    /// The node that waits.
-    pub node: Option<Name>,
-    /// The state of the current execution, or else of the session's last.
-    pub status: Option<Status>,
-    /// What the gateway is to do with the call.
-    pub call_control: Option<CallControl>,
-}
+struct Running(Arc<Runtime>);
 
-/// An input is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Receipt {
-    /// Its id had been seen before, so it took no effect.
-    pub duplicate: bool,
-}
-
-/// A part of something long.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Page<T, C> {
-    /// This part.
-    pub items: Vec<T>,
-    /// What to pass as `after` for the next part. `None` at the end.
-    pub next: Option<C>,
-}
-
-/// One stored step of a conversation.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Recorded {
-    /// Its place in the log, from 1.
-    pub position: Position,
-    /// When it was taken.
-    pub at: Time,
-    /// What happened, with sensitive values masked.
-    pub facts: Vec<Fact>,
-}
-
-/// One row of a list.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Summary {
-    /// The conversation's id.
-    pub id: Text,
-    /// When its last step was taken.
-    pub updated_at: Time,
-    /// Since when it has had this owner, status and queue.
-    pub since: Time,
-    /// Its last step's place in the log.
-    pub position: Position,
-    /// Where it stands.
-    pub view: View,
-}
-
-/// What a model was shown.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ShownRequest {
-    /// The agent, or `flow.node`.
-    pub agent: Name,
-    /// What for.
-    pub purpose: Purpose,
-    /// The history.
-    pub history: Vec<Entry>,
-}
-
-/// How flows are used.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Figures {
-    /// How often each (flow, node, exit) was taken.
-    pub exits: BTreeMap<(Name, Name, Name), u64>,
-    /// How many executions ended at each (flow, node), with each status.
-    pub endings: BTreeMap<(Name, Name, Name), u64>,
-}
-
-/// What a subscriber hears.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Update {
-    /// A step was stored. Each comes once, in order.
-    Step(Arc<Recorded>),
-    /// A fragment of a reply that is being written. It is not stored, and may be dropped.
-    Preview(Text),
-    /// The fragments since the last step are void.
-    PreviewReset,
-}
-
-/// Follows one conversation.
-pub struct Subscription {}
-
-impl Subscription {
-    /// Waits for the next update. It is cancel safe. Fails with `NotFound` once erased, and `Stopped` at shutdown.
-    pub async fn next(&mut self) -> Result<Update, Error> {
-        todo!()
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.halt();
     }
 }
 
-/// An outbox entry that this process has claimed.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Delivery {
-    /// The conversation's id.
-    pub conversation: Text,
-    /// Whom it is for.
-    pub lane: Lane,
-    /// The same for every attempt at this delivery, and for no other.
-    pub key: Text,
-    /// When its step was taken.
-    pub at: Time,
-    /// The conversation's channel at that time.
-    pub channel: Channel,
-    /// What to deliver.
-    pub fact: Fact,
-    /// How many attempts have failed.
-    pub attempts: u32,
-    /// The deliverer's own count, such as of the parts of a long message that are sent. Retries keep it.
-    pub progress: u32,
-}
-
-/// What waits to be delivered.
-#[derive(Clone)]
-pub struct Outbox {}
-
-impl Outbox {
-    /// Waits until something is due, and claims up to `limit` entries for `lease`: at most one of each conversation
-    /// and lane. It outlasts a store that is away, and fails only with `Stopped`.
-    pub async fn claim(&self, limit: usize, lease: Duration) -> Result<Vec<Delivery>, Error> {
-        todo!()
-    }
-    /// It was delivered, or is given up. The next of its conversation and lane becomes due.
-    pub async fn finish(&self, delivery: &Delivery) -> Result<(), Error> {
-        todo!()
-    }
-    /// The attempt failed: counts it, keeps `progress`, and offers the entry again after `delay`.
-    pub async fn retry(&self, delivery: &Delivery, delay: Duration) -> Result<(), Error> {
-        todo!()
-    }
-    /// Keeps `progress`, and renews the claim for `lease`.
-    pub async fn extend(&self, delivery: &Delivery, lease: Duration) -> Result<(), Error> {
-        todo!()
+impl std::fmt::Debug for Turnwise {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Turnwise").field("project", &self.project()).finish_non_exhaustive()
     }
 }
 
 impl Turnwise {
-    /// Starts the runtime.
+    /// Starts the runtime, on the current tokio runtime. Turns that an earlier one left unfinished go on by themselves.
+    /// Install a `metrics` recorder before this, if you want one.
     pub async fn start(
         project: Arc<Project>,
         ports: Ports,
         settings: Settings,
     ) -> Result<Turnwise, Error> {
-        todo!()
+        let runtime = Arc::new(Runtime::new(project.clone(), ports, settings));
+        let hinted = Arc::downgrade(&runtime);
+        let hints = move |hint| match (hinted.upgrade(), hint) {
+            (Some(runtime), Hint::Changed(conversation)) => {
+                runtime.hub.publish(&conversation, || Signal::Changed)
+            }
+            (Some(runtime), Hint::Inbox(conversation)) => {
+                runtime.directory.send_if_live(&conversation, Message::Inbox)
+            }
+            (None, _) => {}
+        };
+        runtime.store().start(Arc::new(hints)).await?;
+        Versions::prepare(&project, &runtime.ports).await?;
+        upkeep::start(&runtime);
+        Ok(Turnwise(Arc::new(Running(runtime))))
     }
-    /// Sends an input, and waits for the end of its turn. Dropping the future does not stop the turn.
-    pub async fn send(&self, conversation: &str, input: impl Into<Input>) -> Result<Answer, Error> {
-        todo!()
+
+    fn runtime(&self) -> &Arc<Runtime> {
+        &self.0.0
     }
-    /// Sends an input, and returns once it is stored.
-    pub async fn submit(
-        &self,
-        conversation: &str,
-        input: impl Into<Input>,
-    ) -> Result<Receipt, Error> {
-        todo!()
-    }
-    /// Where a conversation stands.
-    pub async fn view(&self, conversation: &str) -> Result<View, Error> {
-        todo!()
-    }
-    /// The view, with its times and its place in the log.
-    pub async fn summary(&self, conversation: &str) -> Result<Summary, Error> {
-        todo!()
-    }
-    /// A variable's real value, sensitive or not.
-    pub async fn variable(&self, conversation: &str, name: &str) -> Result<Option<Value>, Error> {
-        todo!()
-    }
-    /// The history window, oldest first.
-    pub async fn history(&self, conversation: &str) -> Result<Vec<Entry>, Error> {
-        todo!()
-    }
-    /// Up to `limit` messages after `after`, each with its time.
-    pub async fn transcript(
-        &self,
-        conversation: &str,
-        after: Seq,
-        limit: usize,
-    ) -> Result<Page<(Time, Message), Seq>, Error> {
-        todo!()
-    }
-    /// Up to `limit` steps after `after`.
-    pub async fn steps(
-        &self,
-        conversation: &str,
-        after: Position,
-        limit: usize,
-    ) -> Result<Page<Recorded, Position>, Error> {
-        todo!()
-    }
-    /// What the models that one step asked were shown.
-    pub async fn model_requests(
-        &self,
-        conversation: &str,
-        step: Position,
-    ) -> Result<Vec<ShownRequest>, Error> {
-        todo!()
-    }
-    /// Follows a conversation, which need not exist yet, from the step after `after`, or else from now.
-    pub async fn subscribe(
-        &self,
-        conversation: &str,
-        after: Option<Position>,
-    ) -> Result<Subscription, Error> {
-        todo!()
-    }
-    /// Up to `limit` conversations.
-    pub async fn list(
-        &self,
-        filter: &Filter,
-        after: Option<&Cursor>,
-        limit: usize,
-    ) -> Result<Page<Summary, Cursor>, Error> {
-        todo!()
-    }
-    /// Changes whenever the list of conversations that need a person may have.
-    pub fn inbox_changes(&self) -> tokio::sync::watch::Receiver<()> {
-        todo!()
-    }
-    /// How flows are used, over the store's life.
-    pub async fn figures(&self) -> Result<Figures, Error> {
-        todo!()
-    }
-    /// What waits to be delivered.
-    pub fn outbox(&self) -> Outbox {
-        todo!()
-    }
+
     /// The version that new executions begin on.
     pub fn project(&self) -> Arc<Project> {
-        todo!()
+        self.runtime().versions.catalog().current().clone()
     }
+
     /// The time that conversations see.
     pub fn now(&self) -> Time {
-        todo!()
+        self.runtime().now()
     }
-    /// Makes this the current version. On an error nothing changes.
+
+    /// Makes this the version that new executions begin on. Running ones finish on their own. On an error nothing
+    /// changes.
     pub async fn reload(&self, project: impl Into<Arc<Project>>) -> Result<(), Error> {
-        todo!()
+        let project = project.into();
+        Versions::prepare(&project, &self.runtime().ports).await?;
+        self.runtime().versions.make_current(project);
+        Ok(())
     }
-    /// Erases a conversation, and says whether there was one.
+
+    /// Erases all that is stored of a conversation, gives up its running turn, and says whether there was any.
     pub async fn erase(&self, conversation: &str) -> Result<bool, Error> {
-        todo!()
+        let runtime = self.runtime();
+        runtime.check_running()?;
+        let (reply, erased) = oneshot::channel();
+        runtime.deliver(conversation, Errand::Chore, |permit| Message::Erase(permit, reply))?;
+        erased.await.map_err(|_| runtime.lost_session())?
     }
-    /// Writes a consistent copy of the store to a new file.
+
+    /// Writes a consistent copy of the store to a new file, while conversations go on.
     pub async fn backup(&self, to: &Path) -> Result<(), Error> {
-        todo!()
+        Ok(self.runtime().store().backup(to).await?)
     }
+
     /// Whether inputs are being taken.
     pub async fn ready(&self) -> Result<(), Error> {
-        todo!()
+        self.runtime().check_running()?;
+        Ok(self.runtime().store().health().await?)
     }
-    /// Fires what is due, waits until no turn is running, and tells when something is next due.
+
+    /// Brings the gauges and the counts of exits up to date, which otherwise happens every five seconds.
+    pub async fn publish_metrics(&self) {
+        self.runtime().publish_metrics().await;
+    }
+
+    /// Fires what is due, waits until no turn is running, and tells when something may next be due.
     pub async fn settle(&self) -> Result<Option<Time>, Error> {
-        todo!()
+        loop {
+            self.runtime().check_running()?;
+            self.turns_ended().await;
+            let fired = timers::fire(self.runtime()).await?;
+            // The timer loop may have begun turns of its own while this waited for its go.
+            if !fired.any && self.runtime().directory.load().chores.get() == 0 {
+                return Ok(fired.next);
+            }
+            tokio::task::yield_now().await;
+        }
     }
-    /// Refuses new inputs, lets running turns end, and closes the store.
+
+    async fn turns_ended(&self) {
+        let mut settling = Vec::new();
+        for session in self.runtime().directory.sessions() {
+            let (done, is_done) = oneshot::channel();
+            let _ = session.cast(Message::Settle(done));
+            settling.push(is_done);
+        }
+        for is_done in settling {
+            let _ = is_done.await;
+        }
+    }
+
+    /// Refuses new inputs, gives running turns [`Settings::shutdown_grace`] to end, and closes the store.
     pub async fn shutdown(&self) -> Result<(), Error> {
-        todo!()
+        let runtime = self.runtime();
+        runtime.drain();
+        if tokio::time::timeout(runtime.settings.shutdown_grace, self.turns_ended()).await.is_err()
+        {
+            tracing::warn!("some turns did not end in time; they go on after the next start");
+        }
+        runtime.halt();
+        let _ = runtime.metrics.tally.save(runtime.store()).await;
+        Ok(runtime.store().close().await?)
     }
+
     /// Stops at once, as a crash would, and leaves the store open.
     pub async fn halt(&self) {
-        todo!()
+        let sessions = self.runtime().directory.sessions();
+        self.runtime().halt();
+        for session in sessions {
+            let _ = session.wait(None).await;
+        }
     }
+
     /// Halts, and starts a new runtime on the same project, ports and store.
     pub async fn restart(&self) -> Result<Turnwise, Error> {
-        todo!()
+        self.halt().await;
+        let Runtime { ports, settings, .. } = &**self.runtime();
+        Turnwise::start(self.project(), ports.clone(), settings.clone()).await
     }
 }

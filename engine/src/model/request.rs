@@ -58,7 +58,7 @@ pub enum Purpose {
 }
 
 /// A tool or an outcome, as a model is shown it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Offer {
     /// Its name.
     pub name: Name,
@@ -71,7 +71,7 @@ pub struct Offer {
 }
 
 /// A variable that a model may write.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fill {
     /// Its name.
     pub name: Name,
@@ -84,7 +84,7 @@ pub struct Fill {
 }
 
 /// An agent or a flow that a message can be given to.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Route {
     /// Its name.
     pub name: Name,
