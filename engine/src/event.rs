@@ -1,7 +1,7 @@
 //! What goes into a step, and what comes out of it.
 
 use crate::{
-    Checkpoint, Fact, GateId, Input, Name, Ticket, Token, ToolFlow, ToolResult,
+    Checkpoint, Fact, GateId, Input, Name, Redaction, Ticket, Token, ToolFlow, ToolResult,
     model::{Decision, ModelError, ModelRequest},
     routing::{Guess, RouterRequest},
     tool::{ToolError, ToolRequest},
@@ -45,6 +45,9 @@ pub struct Step {
     pub effects: Vec<Effect>,
     /// False when the event was stale or nothing was due, so that there is nothing to store.
     pub changed: bool,
+    /// Set when a sensitive variable got a value, which earlier facts may hold in the clear: the customer typed it
+    /// unasked, or a tool returned it. Apply it to the session's stored facts, and rewrite them in this commit.
+    pub redaction: Option<Redaction>,
 }
 
 /// Outside work. Its result comes back as an [`Event`] with the same token.

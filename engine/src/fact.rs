@@ -8,7 +8,8 @@ use serde_json::Value;
 use smallvec::SmallVec;
 
 use crate::{
-    CallControl, Ending, GateId, GateView, Handover, Name, Owner, Seq, Status, Text, Ticket,
+    CallControl, Ending, GateId, GateView, Handover, Name, Object, Owner, Seq, Status, Text,
+    Ticket,
     model::{Entry, Purpose, Usage},
     tool::ToolError,
     values::is_default,
@@ -24,6 +25,8 @@ pub enum Fact {
     Remembered(Entry),
     /// The business sent this event.
     Event(Name),
+    /// The `data` of the message or event just before.
+    Data(Box<Value>),
     /// An operator did something other than write.
     Operator {
         /// Their name, if known.
@@ -83,6 +86,8 @@ pub enum Fact {
     },
     /// The model that was last asked answered.
     ModelAnswered(Usage),
+    /// What that model proposed, before any of it was validated, or that it failed.
+    Decided(Box<Decided>),
     /// The local router was asked, and answered.
     RouterAnswered {
         /// The name of its best guess.
@@ -101,7 +106,7 @@ pub enum Fact {
     ToolFinished {
         /// The tool.
         tool: Name,
-        /// Its result, which is null where it could hold a sensitive value.
+        /// Its result.
         result: Box<Result<Value, ToolError>>,
     },
     /// Something went wrong that the author should know of.
@@ -138,6 +143,30 @@ pub struct Message {
     /// It joins the models' history later, when the work that it arrived during is done.
     #[serde(default, skip_serializing_if = "is_default")]
     pub held: bool,
+}
+
+/// A model's answer, as the trace keeps it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Decided {
+    /// Its text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub say: Text,
+    /// The exits that it chose, with their data.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exits: Vec<(Name, Value)>,
+    /// The tools that it called, with their arguments.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub calls: Vec<(Name, Value)>,
+    /// The variables that it wanted written.
+    #[serde(skip_serializing_if = "Object::is_empty")]
+    pub set: Object,
+    /// Where it routed the message.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub routes: Vec<Name>,
+    /// It gave no usable answer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub failed: bool,
 }
 
 /// Who wrote a message.

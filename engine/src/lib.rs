@@ -16,10 +16,10 @@ mod values;
 mod view;
 
 pub use conversation::{
-    Catalog, Checkpoint, Conversation, SnapshotError, ToolFlow, ToolFlowStep, ToolResult,
+    Catalog, Checkpoint, Conversation, Redaction, SnapshotError, ToolFlow, ToolFlowStep, ToolResult,
 };
 pub use event::{Effect, Event, Refusal, Step};
-pub use fact::{Button, Cause, Fact, Message, OwnerChange, Role, TurnEnd};
+pub use fact::{Button, Cause, Decided, Fact, Message, OwnerChange, Role, TurnEnd};
 pub use input::{Channel, Content, Input, OperatorAction};
 pub use project::Project;
 pub use values::{GateId, MASK, Name, Object, Seq, Text, Ticket, Time, Token, VersionId};

@@ -24,7 +24,7 @@ pub struct ToolRequest {
     pub args: Value,
     /// The same for every attempt at this call, and for no other call.
     pub idempotency_key: Text,
-    /// The variables, `input`, `output`, `customer`, `node` and `now`, as templates read them.
+    /// The variables, `input`, `output`, `customer`, `node`, and `now` in milliseconds.
     pub context: Object,
 }
 
@@ -41,6 +41,11 @@ impl Scope for ToolRequest {
         match name {
             "args" => Some(crate::template::from_json(&self.args)),
             "idempotency_key" => Some(self.idempotency_key.as_str().into()),
+            "now" => self
+                .context
+                .get(name)?
+                .as_i64()
+                .map(|now| crate::template::from_time(crate::Time(now))),
             _ => self.context.get(name).map(crate::template::from_json),
         }
     }

@@ -1,41 +1,42 @@
 //! One conversation, and the rules that move it.
+//!
+//! `state` is what is stored. A [`Stepper`] borrows it for one event, and every other module here adds the rules of
+//! one subject to that stepper.
 
-use std::sync::Arc;
+mod agent;
+mod calls;
+mod catalog;
+mod execution;
+mod gates;
+mod inputs;
+mod nodes;
+mod recovery;
+mod redaction;
+mod repair;
+mod routing;
+mod scope;
+mod secrets;
+mod selectors;
+mod session;
+mod sharing;
+mod speech;
+mod state;
+mod stepper;
+mod timers;
+mod tool_flow;
 
-use crate::{model::Entry, *};
+use serde_json::Value;
 
-/// The project versions that a step may need.
-#[derive(Clone, Debug)]
-pub struct Catalog {
-    current: Arc<Project>,
-    older: Vec<Arc<Project>>,
-}
+pub use catalog::Catalog;
+pub use redaction::Redaction;
+use state::{History, State};
+use stepper::Stepper;
+pub use tool_flow::{Checkpoint, ToolFlow, ToolFlowStep, ToolResult};
 
-impl Catalog {
-    /// New executions begin on `current`.
-    pub fn new(current: Arc<Project>) -> Catalog {
-        Catalog { current, older: Vec::new() }
-    }
-
-    /// Adds a version that running executions may still be on.
-    pub fn add(&mut self, project: Arc<Project>) {
-        if self.get(project.version()).is_none() {
-            self.older.push(project);
-        }
-    }
-
-    /// The version that new executions begin on.
-    pub fn current(&self) -> &Arc<Project> {
-        &self.current
-    }
-
-    /// The version with this id.
-    pub fn get(&self, version: VersionId) -> Option<&Arc<Project>> {
-        std::iter::once(&self.current)
-            .chain(&self.older)
-            .find(|project| project.version() == version)
-    }
-}
+use crate::{
+    Channel, Event, GateView, Handover, Owner, Refusal, Status, Step, Text, Time, Token, VersionId,
+    View, model::Entry,
+};
 
 /// Stored bytes could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -44,125 +45,128 @@ pub struct SnapshotError(pub String);
 
 /// All that the engine knows of one conversation: a small state, and the history window.
 #[derive(Clone, Debug)]
-pub struct Conversation {}
+pub struct Conversation {
+    id: Text,
+    state: State,
+    history: History,
+}
 
 impl Conversation {
     /// A conversation that nothing has happened to yet.
-    pub fn new(_id: impl Into<Text>, _now: Time) -> Conversation {
-        todo!()
+    pub fn new(id: impl Into<Text>, now: Time) -> Conversation {
+        Conversation {
+            id: id.into(),
+            state: State { created: now, ..State::default() },
+            history: History::default(),
+        }
     }
+
     /// Applies one event. Only an input can be refused.
-    pub fn step(&mut self, _catalog: &Catalog, _event: Event, _now: Time) -> Result<Step, Refusal> {
-        todo!()
+    pub fn step(&mut self, catalog: &Catalog, event: Event, now: Time) -> Result<Step, Refusal> {
+        let mut stepper = Stepper::new(self, catalog, now);
+        stepper.handle(event)?;
+        Ok(stepper.step)
     }
+
     /// Appends the state to `bytes`. It is the only stored thing that holds sensitive values, so a store overwrites it.
-    pub fn write_snapshot(&self, _bytes: &mut Vec<u8>) {
-        todo!()
+    pub fn write_snapshot(&self, bytes: &mut Vec<u8>) {
+        rmp_serde::encode::write_named(bytes, &self.state)
+            .expect("the state is plain data, and a Vec takes every write");
     }
+
     /// Reads a snapshot. The history is empty until [`Conversation::restore_history`].
-    pub fn from_snapshot(
-        _id: impl Into<Text>,
-        _bytes: &[u8],
-    ) -> Result<Conversation, SnapshotError> {
-        todo!()
+    pub fn from_snapshot(id: impl Into<Text>, bytes: &[u8]) -> Result<Conversation, SnapshotError> {
+        let state =
+            rmp_serde::from_slice(bytes).map_err(|error| SnapshotError(error.to_string()))?;
+        Ok(Conversation { id: id.into(), state, history: History::default() })
     }
-    /// How many of the log's newest [`Fact::history_entry`]s make up the history window.
+
+    /// How many of the log's newest [`crate::Fact::history_entry`]s make up the history window.
     pub fn history_len(&self) -> usize {
-        todo!()
+        self.state.window.len()
     }
+
     /// Gives back the history: at least the newest `history_len` entries, oldest first.
-    pub fn restore_history(&mut self, _entries: impl IntoIterator<Item = Entry>) {
-        todo!()
+    pub fn restore_history(&mut self, entries: impl IntoIterator<Item = Entry>) {
+        self.history = History::restore(entries, &mut self.state.window);
     }
+
     /// The history window, oldest first.
     pub fn history(&self) -> impl Iterator<Item = &Entry> {
-        [].iter()
+        self.history.entries()
     }
+
     /// The project versions that the catalog must hold for the next step.
     pub fn versions(&self) -> impl Iterator<Item = VersionId> {
-        [].into_iter()
+        self.state.session.versions()
     }
+
     /// When the next [`Event::Tick`] is due.
     pub fn wake_at(&self) -> Option<Time> {
-        todo!()
+        self.state.wake_at()
     }
+
     /// Whether a model, a tool or a tool flow is at work. After a load, such a conversation needs [`Event::Resume`].
     pub fn is_working(&self) -> bool {
-        todo!()
+        self.state.session.is_working() || !self.state.unwatched.is_empty()
     }
+
     /// Whether the result of this token is still wanted. A tool flow whose token is not should stop.
-    pub fn awaits(&self, _token: Token) -> bool {
-        todo!()
+    pub fn awaits(&self, token: Token) -> bool {
+        self.state.session.work.as_ref().is_some_and(|work| work.awaits(token))
     }
+
     /// The customer, and what their channel can do.
     pub fn channel(&self) -> &Channel {
-        todo!()
+        self.state.channel()
     }
+
     /// Who answers the next message.
-    pub fn owner(&self, _catalog: &Catalog) -> Owner {
-        todo!()
+    pub fn owner(&self, catalog: &Catalog) -> Owner {
+        self.state.owner(catalog.current())
     }
+
     /// The state of the current execution, or else of the session's last.
     pub fn status(&self) -> Option<Status> {
-        todo!()
+        self.state.status()
     }
+
     /// The handover, while a human is the owner.
     pub fn handover(&self) -> Option<&Handover> {
-        todo!()
+        self.state.session.handover.as_deref()
     }
+
     /// The confirmations that wait.
     pub fn gates(&self) -> impl Iterator<Item = &GateView> {
-        [].iter()
+        self.state.session.gates().map(|gate| &gate.view)
     }
+
     /// Where it stands at `now`, with sensitive values masked.
-    pub fn view(&self, _catalog: &Catalog, _now: Time) -> View {
-        todo!()
+    pub fn view(&self, catalog: &Catalog, now: Time) -> View {
+        if self.state.expiry().is_some_and(|expiry| expiry <= now) {
+            // Most sessions expire without a wake-up, when they are next written to.
+            let mut expired = self.clone();
+            Stepper::new(&mut expired, catalog, now).expire();
+            return expired.view(catalog, now);
+        }
+        let session = &self.state.session;
+        let frame = session.execution.as_ref().map(|execution| &execution.frame);
+        View {
+            owner: self.owner(catalog),
+            flow: frame.map(|frame| frame.flow.clone()),
+            node: frame.map(|frame| frame.node.clone()),
+            status: self.status(),
+            transfers: session.hops,
+            variables: self.state.masked_variables(),
+            gates: self.gates().cloned().collect(),
+            handover: self.handover().cloned(),
+            execution: self.state.ending.as_deref().cloned(),
+            last_seq: self.state.seq,
+        }
     }
+
     /// A variable's real value, sensitive or not.
-    pub fn variable(&self, _name: &str) -> Option<&serde_json::Value> {
-        todo!()
+    pub fn variable(&self, name: &str) -> Option<&Value> {
+        self.state.variables.get(name)
     }
 }
-
-/// A tool flow under way. It runs on the same interpreter as its conversation, apart from it.
-#[derive(Clone, Debug)]
-pub struct ToolFlow {}
-
-/// What a tool flow's step led to.
-#[derive(Debug)]
-pub enum ToolFlowStep {
-    /// The event was stale.
-    Ignored,
-    /// Send the checkpoint to the conversation. Once that step is stored, and if the conversation still
-    /// [awaits](Conversation::awaits) the tool flow, start the effects. Their results go to the tool flow.
-    Acting(Box<Checkpoint>, Vec<Effect>),
-    /// Send the result to the conversation.
-    Finished(Box<ToolResult>),
-}
-
-impl ToolFlow {
-    /// The token under which the conversation waits for it.
-    pub fn token(&self) -> Token {
-        todo!()
-    }
-    /// The flow's name.
-    pub fn flow(&self) -> &str {
-        todo!()
-    }
-    /// Applies [`Event::Resume`], which starts it or goes on after a crash, or the result of one of its effects.
-    pub fn step(&mut self, _event: Event, _now: Time) -> ToolFlowStep {
-        todo!()
-    }
-    /// The result to send when running it panicked.
-    pub fn crashed(_token: Token) -> Box<ToolResult> {
-        todo!()
-    }
-}
-
-/// Where a tool flow stands before it acts on the outside, and what it has done since its last checkpoint.
-#[derive(Debug)]
-pub struct Checkpoint {}
-
-/// A tool flow's answer.
-#[derive(Debug)]
-pub struct ToolResult {}

@@ -1,0 +1,96 @@
+//! Events from the business.
+
+use crate::{
+    Cause, Name,
+    conversation::{
+        Stepper,
+        state::{Arrived, Current, Stimulus, Wait},
+    },
+    project::{Edge, FlowId, NodeKind},
+};
+
+impl Stimulus {
+    pub(super) fn event(&self) -> Option<&Name> {
+        match self {
+            Stimulus::Event(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Stepper<'a> {
+    pub(super) fn event_comes(&mut self, event: Arrived) {
+        if self.state.session.handover.is_some() {
+            return self.state.events.push_back(event);
+        }
+        let previous =
+            self.state.session.input.replace(Current::new(event.what.clone(), event.data.clone()));
+        if let Some(next) = self.way_of_awaited(&event) {
+            self.consume_input();
+            return self.take(next, Cause::Event);
+        }
+        if self.state.session.work.is_none() && self.try_selectors() {
+            return;
+        }
+        match self.triggered_by(&event) {
+            Some(flow) if self.is_free() => self.lend(flow, Cause::Event),
+            flow => {
+                self.state.session.input = previous;
+                self.state.events.extend(flow.map(|_| event));
+            }
+        }
+    }
+
+    fn way_of_awaited(&self, event: &Arrived) -> Option<&'a Edge> {
+        match (self.state.session.wait()?, &self.place()?.node.kind) {
+            (Wait::Pause, NodeKind::Wait(wait)) if wait.event.as_ref() == event.what.event() => {
+                Some(&wait.next)
+            }
+            _ => None,
+        }
+    }
+
+    fn triggered_by(&self, event: &Arrived) -> Option<FlowId> {
+        let mut entrances = self.catalog.current().flows.values().map(|flow| &flow.entrance);
+        let name = event.what.event();
+        entrances
+            .position(|it| it.event.as_ref() == name && self.allows(it.condition.as_ref()))
+            .map(FlowId)
+    }
+
+    /// Nothing is under way that a triggered flow would cut short.
+    pub(in crate::conversation) fn is_free(&self) -> bool {
+        let session = &self.state.session;
+        session.execution.is_none()
+            && session.work.is_none()
+            && session.handoff.is_none()
+            && session.handover.is_none()
+    }
+
+    /// Acts on the oldest waiting event that can now be acted on.
+    pub(in crate::conversation) fn take_waiting_event(&mut self) -> bool {
+        let call_is_over = self.state.turn.as_ref().is_some_and(|turn| turn.call_control.is_some());
+        if self.state.events.is_empty() || self.state.session.handover.is_some() || call_is_over {
+            return false;
+        }
+        // Those that trigger no flow waited only for a human to finish.
+        let ready = |event: &Arrived| {
+            self.is_free()
+                || self.way_of_awaited(event).is_some()
+                || self.triggered_by(event).is_none()
+        };
+        let Some(event) = self
+            .state
+            .events
+            .iter()
+            .position(ready)
+            .and_then(|index| self.state.events.remove(index))
+        else {
+            return false;
+        };
+        self.state.turn();
+        self.open_session();
+        self.event_comes(event);
+        true
+    }
+}

@@ -1,0 +1,81 @@
+//! Writing to the transcript and the history.
+
+use std::sync::Arc;
+
+use super::{Stepper, state::Menu};
+use crate::{
+    Fact, Message, Name, Role, Seq, Text,
+    model::{Entry, Note},
+    project::{Lines, MessageTemplate, Rendered},
+    template::TemplateError,
+};
+
+/// Stands in for a `messages.error` that cannot be rendered itself.
+const LAST_RESORT: &str = "Sorry, something went wrong.";
+
+/// Picks one of the engine's own lines.
+pub(super) type Line = fn(&Lines) -> &MessageTemplate;
+
+impl Stepper<'_> {
+    /// A message that bears the transcript's next number.
+    pub(super) fn next_message(&mut self, role: Role, text: Text) -> Message {
+        self.state.seq = Seq(self.state.seq.0 + 1);
+        Message {
+            seq: self.state.seq,
+            role,
+            text,
+            buttons: Vec::new(),
+            channel: None,
+            operator: None,
+            held: false,
+        }
+    }
+
+    /// Sends a message to the customer, unless it is blank or a human has the conversation.
+    pub(super) fn send(&mut self, Rendered { text, buttons, channel }: Rendered) {
+        let blank = text.trim().is_empty() && buttons.is_empty() && channel.is_none();
+        if blank || self.state.session.handover.is_some() {
+            return;
+        }
+        self.state.turn().spoke = true;
+        match &mut self.state.session.menu {
+            menu if !buttons.is_empty() => {
+                *menu = Some(Box::new(Menu { buttons: buttons.clone(), is_last: true }))
+            }
+            Some(menu) => menu.is_last = false,
+            None => {}
+        }
+        let message = Message { buttons, channel, ..self.next_message(Role::Assistant, text) };
+        self.record(Fact::Message(message));
+    }
+
+    pub(super) fn send_text(&mut self, text: Text) {
+        self.send(Rendered { text, ..Rendered::default() });
+    }
+
+    pub(super) fn say(&mut self, message: &MessageTemplate) -> Result<(), TemplateError> {
+        let message = self.names().message(message)?;
+        self.send(message);
+        Ok(())
+    }
+
+    pub(super) fn say_line(&mut self, line: Line) {
+        if let Err(error) = self.say(line(&self.project().lines)) {
+            self.report(&error.to_string());
+            self.send_text(Text::new_static(LAST_RESORT));
+        }
+    }
+
+    /// Keeps a turn from ending in silence.
+    pub(super) fn say_line_if_silent(&mut self, line: Line) {
+        if !self.state.turn().spoke {
+            self.say_line(line);
+        }
+    }
+
+    /// Tells one agent, or all of them, something that the customer does not see.
+    pub(super) fn note(&mut self, agent: Option<Name>, text: &str) {
+        let note = Note { agent, text: self.state.mask(text.into()) };
+        self.record(Fact::Remembered(Entry::Note(Arc::new(note))));
+    }
+}
