@@ -1,0 +1,3 @@
+//! The providers, on real parts.
+
+mod stores;
