@@ -3,11 +3,17 @@
 //! A [`Project`] is compiled once. [`Conversation::step`] then takes an [`Event`] and the time, and gives back a
 //! [`Step`]: the [`Fact`]s to store, and the [`Effect`]s to start once they are stored.
 
+mod answer;
+pub mod check;
+mod compile;
 mod conversation;
 mod event;
 mod fact;
+pub mod format;
 mod input;
+pub mod load;
 pub mod model;
+pub mod outline;
 pub mod project;
 pub mod routing;
 pub mod template;

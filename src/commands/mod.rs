@@ -1,5 +1,6 @@
 //! One module per command.
 
+mod check;
 mod completions;
 
 use std::process::ExitCode;
@@ -7,6 +8,8 @@ use std::process::ExitCode;
 /// What the user asked for.
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Find the mistakes in a project
+    Check(check::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -15,6 +18,7 @@ impl Command {
     /// Runs the command. An error is printed and ends the process with status 1, or 2 for [`WrongUsage`].
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Check(args) => check::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -2,13 +2,30 @@
 
 use serde_json::Value;
 
+use super::ByLanguage;
 use crate::{
     Button, Text,
-    template::{Scope, TemplateError},
+    answer::fold,
+    template::{Scope, Template, TemplateError, ValueTemplate},
 };
 
 /// A message whose text and labels may be given by language.
-pub(crate) struct MessageTemplate {}
+pub(crate) struct MessageTemplate {
+    pub text: ByLanguage<Template>,
+    pub buttons: ButtonsTemplate,
+    pub channel: Option<Box<ValueTemplate>>,
+}
+
+pub(crate) enum ButtonsTemplate {
+    List(Vec<ButtonTemplate>),
+    Expression(Box<ValueTemplate>),
+}
+
+pub(crate) struct ButtonTemplate {
+    /// Without one, the label in the fallback language is the id, so that it is the same for every customer.
+    pub id: Option<Template>,
+    pub label: ByLanguage<Template>,
+}
 
 /// A message that is ready to send.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,11 +38,51 @@ pub(crate) struct Rendered {
 impl MessageTemplate {
     pub fn render(
         &self,
-        _scope: &dyn Scope,
-        _language: Option<&str>,
+        scope: &dyn Scope,
+        language: Option<&str>,
     ) -> Result<Rendered, TemplateError> {
-        todo!()
+        let buttons = match &self.buttons {
+            ButtonsTemplate::List(buttons) => buttons
+                .iter()
+                .map(|button| button.render(scope, language))
+                .collect::<Result<_, _>>()?,
+            ButtonsTemplate::Expression(list) => computed_buttons(&list.render(scope)?)
+                .ok_or_else(|| {
+                    TemplateError(
+                        "`buttons` must give a list of labels, or of `{id, label}`".into(),
+                    )
+                })?,
+        };
+        Ok(Rendered {
+            text: self.text.get(language).render(scope)?,
+            buttons,
+            channel: self
+                .channel
+                .as_ref()
+                .map(|form| form.render(scope).map(Box::new))
+                .transpose()?,
+        })
     }
+}
+
+impl ButtonTemplate {
+    fn render(&self, scope: &dyn Scope, language: Option<&str>) -> Result<Button, TemplateError> {
+        let id = self.id.as_ref().unwrap_or(&self.label.fallback).render(scope)?;
+        Ok(Button { id, label: self.label.get(language).render(scope)? })
+    }
+}
+
+fn computed_buttons(list: &Value) -> Option<Vec<Button>> {
+    let text = |value: &Value| match value {
+        Value::String(text) => Some(Text::from(text)),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string().into()),
+        _ => None,
+    };
+    let button = |item: &Value| {
+        let label = text(item.get("label").unwrap_or(item))?;
+        Some(Button { id: item.get("id").map_or(Some(label.clone()), text)?, label })
+    };
+    list.as_array()?.iter().map(button).collect()
 }
 
 /// The project's `messages`, over the defaults. A line that is set to an empty text is not sent.
@@ -49,6 +106,16 @@ pub(crate) struct Lines {
     pub correction_refused: MessageTemplate,
     /// Stands above the buttons that offer several flows or agents.
     pub which_one: MessageTemplate,
+    /// A list for each [`Phrase`], in its order.
+    pub words: [ByLanguage<WordList>; 5],
+    /// The bytes of the longest word, folded.
+    pub longest_word: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct WordList {
+    pub label: Text,
+    pub folded: Vec<Text>,
 }
 
 /// The lists of words in `messages`.
@@ -63,12 +130,20 @@ pub(crate) enum Phrase {
 
 impl Lines {
     /// The list that holds this whole message, whatever its case, spacing and closing `.` or `!`.
-    pub fn phrase(&self, _text: &str, _language: Option<&str>) -> Option<Phrase> {
-        todo!()
+    pub fn phrase(&self, text: &str, language: Option<&str>) -> Option<Phrase> {
+        const PHRASES: [Phrase; 5] =
+            [Phrase::Yes, Phrase::No, Phrase::Repeat, Phrase::Cancel, Phrase::Human];
+        let text = fold(text, self.longest_word)?;
+        let find = |language| {
+            PHRASES
+                .into_iter()
+                .find(|phrase| self.words[*phrase as usize].get(language).folded.contains(&text))
+        };
+        find(language).or_else(|| language.and_then(|_| find(None)))
     }
 
     /// The list's first word, as a button shows it.
-    pub fn label(&self, _phrase: Phrase, _language: Option<&str>) -> Text {
-        todo!()
+    pub fn label(&self, phrase: Phrase, language: Option<&str>) -> Text {
+        self.words[phrase as usize].get(language).label.clone()
     }
 }

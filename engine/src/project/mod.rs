@@ -2,12 +2,15 @@
 
 mod agent;
 mod flow;
+mod http;
+mod intents;
+mod language;
 mod limits;
 mod lines;
 mod schema;
 mod tool;
 
-use std::ops::Index;
+use std::{ops::Index, sync::Arc};
 
 pub(crate) use agent::{Agent, Brain, Entrance};
 pub use flow::Edge;
@@ -15,12 +18,23 @@ pub(crate) use flow::{
     AgentNode, AskNode, CallNode, Confirmation, EndNode, Exit, ExitKind, Flow, HandoverNode,
     Interruption, Node, NodeId, NodeKind, Selector, WaitNode,
 };
+pub use http::{HttpRequest, HttpTool};
+pub(crate) use http::{URL_VALUE, UrlPart};
+pub(crate) use language::{ByLanguage, primary, region};
 pub use limits::Limits;
-pub(crate) use lines::{Lines, MessageTemplate, Phrase, Rendered};
+pub(crate) use lines::{
+    ButtonTemplate, ButtonsTemplate, Lines, MessageTemplate, Phrase, Rendered, WordList,
+};
+pub use schema::MAX_PATTERN_BYTES;
 pub(crate) use schema::{Schema, Variable};
-pub use tool::{CallControlTool, HttpTool, RouteToFlow, RunFlow, Sharing, Tool, ToolKind};
+pub use tool::{CallControlTool, RouteToFlow, RunFlow, Sharing, Tool, ToolKind};
 
-use crate::{Name, Text, VersionId, routing::Intent};
+use crate::{
+    Name, SnapshotError, VersionId,
+    check::{Findings, Report},
+    compile::compile,
+    format::Definition,
+};
 
 pub(crate) type Named<T> = indexmap::IndexMap<Name, T, foldhash::fast::FixedState>;
 
@@ -40,6 +54,9 @@ pub struct Project {
     pub(crate) has_router: bool,
     pub(crate) lines: Lines,
     pub(crate) limits: Limits,
+    pub(crate) definition: Arc<Definition>,
+    /// The definition as JSON, which the version is the hash of.
+    pub(crate) stored: Vec<u8>,
 }
 
 /// An agent or a flow.
@@ -94,19 +111,23 @@ impl Project {
         self.tools.values()
     }
 
-    /// What trains the local router: every intent that has examples, the built-in ones included.
-    pub fn intents(&self) -> Vec<(Intent, Vec<Text>)> {
-        todo!()
+    /// The project as its author wrote it.
+    pub fn definition(&self) -> &Definition {
+        &self.definition
     }
 
     /// The project as a store keeps it. It holds no secret.
     pub fn to_stored(&self) -> Vec<u8> {
-        todo!()
+        self.stored.clone()
     }
 
     /// Compiles a stored project again, to the same version, without the lints that a later release may have added.
-    pub fn from_stored(_bytes: &[u8]) -> Result<Project, crate::SnapshotError> {
-        todo!()
+    pub fn from_stored(bytes: &[u8]) -> Result<Project, SnapshotError> {
+        let definition =
+            serde_json::from_slice(bytes).map_err(|error| SnapshotError(error.to_string()))?;
+        let mut findings = Findings::default();
+        compile(&definition, bytes.into(), &mut findings)
+            .ok_or_else(|| SnapshotError(Report { diagnostics: findings.all }.to_string()))
     }
 
     pub(crate) fn target(&self, name: &str) -> Option<Target> {

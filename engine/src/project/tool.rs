@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Confirmation, FlowId, MessageTemplate, Schema};
+use super::{Confirmation, FlowId, HttpTool, MessageTemplate, Schema};
 use crate::{
     Name, Object,
     model::Offer,
@@ -42,9 +42,6 @@ pub enum ToolKind {
     CallControl(CallControlTool),
 }
 
-/// The templates of an HTTP request.
-pub struct HttpTool {}
-
 /// A `route_to_flow` tool.
 pub struct RouteToFlow {
     pub(crate) flow: FlowId,
@@ -68,7 +65,9 @@ pub enum CallControlTool {
 }
 
 /// How much history goes along with a conversation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Sharing {
     /// Nothing.

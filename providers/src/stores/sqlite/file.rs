@@ -143,7 +143,9 @@ pub(super) fn pragma(connection: &Connection, name: &str) -> rusqlite::Result<i6
 pub(super) fn copy(from: &Path, to: &Path) -> Result<()> {
     let from = &from.canonicalize().map_err(|error| cannot("open", from, error))?;
     let source = connect(from, OpenFlags::SQLITE_OPEN_READ_ONLY).map_err(|it| naming(from, it))?;
-    if pragma(&source, "application_id").map_err(|it| naming(from, it))? != i64::from(APPLICATION_ID) {
+    if pragma(&source, "application_id").map_err(|it| naming(from, it))?
+        != i64::from(APPLICATION_ID)
+    {
         return Err(not_ours(from));
     }
 

@@ -1,0 +1,226 @@
+//! Dates and times of day.
+
+use std::sync::LazyLock;
+
+use jiff::{
+    Timestamp, ToSpan,
+    civil::{Date, Time},
+    tz::TimeZone,
+};
+use regex::Regex;
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+use super::{Setting, number::lists};
+use crate::project::{primary, region};
+
+// English, German, Spanish, French, Italian, Dutch, Portuguese and Russian, without accents.
+const MONTHS: [&str; 12] = [
+    "january januar janner enero janvier gennaio januari janeiro января январь",
+    "february februar febrero fevrier febbraio februari fevereiro февраля февраль",
+    "march marz maerz marzo mars maart marco mrt марта",
+    "april abril avril aprile апреля апрель",
+    "may mai mayo maggio mei maio мая маи",
+    "june juni junio juin giugno junho июня июнь",
+    "july juli julio juillet luglio julho июля июль",
+    "august agosto aout augustus августа",
+    "september septiembre septembre settembre setembro сентября сентябрь",
+    "october oktober octubre octobre ottobre outubro октября октябрь",
+    "november noviembre novembre novembro ноября ноябрь",
+    "december dezember diciembre decembre dicembre dezembro декабря декабрь",
+];
+const WEEKDAYS: [&str; 7] = [
+    "monday mon montag lunes lundi lunedi maandag segunda",
+    "tuesday tue tues dienstag martes mardi martedi dinsdag terca",
+    "wednesday wed mittwoch miercoles mercredi mercoledi woensdag quarta",
+    "thursday thu thur thurs donnerstag jueves jeudi giovedi donderdag quinta",
+    "friday fri freitag viernes vendredi venerdi vrijdag sexta",
+    "saturday sat samstag sabado samedi sabato zaterdag",
+    "sunday sun sonntag domingo dimanche domenica zondag",
+];
+const DAYS_FROM_TODAY: [(i8, &str); 4] = [
+    (-1, "yesterday gestern ayer hier ieri gisteren ontem вчера"),
+    (0, "today heute hoy aujourd'hui oggi vandaag hoje сегодня"),
+    (1, "tomorrow morgen manana demain domani amanha завтра"),
+    (2, "ubermorgen dopodomani overmorgen послезавтра"),
+];
+const FILLERS: &str = "on the of this st nd rd th am den der el de del le er il op em dia o feira at um a las alle om as г года";
+
+/// Languages that put the day before the month, and those that put the month first.
+const DAY_FIRST: &str = "ar bg bn ca cs da de el es et fi fr he hi hr id it ms nb nl nn no pl pt ro ru sk sl sr sv sw ta th tr uk ur vi";
+const MONTH_FIRST: &str = "ja ko zh hu";
+const DAY_FIRST_ENGLISH: &str = "gb uk ie au nz in sg ng ke pk hk";
+
+/// The `format`s of JSON Schema that people type in their own way.
+#[derive(Clone, Copy)]
+pub(super) enum Format {
+    Date,
+    Time,
+    DateTime,
+}
+
+impl Format {
+    pub fn named(name: &str) -> Option<Format> {
+        match name {
+            "date" => Some(Format::Date),
+            "time" => Some(Format::Time),
+            "date-time" => Some(Format::DateTime),
+            _ => None,
+        }
+    }
+
+    /// The answer in ISO 8601. A time of day counts as UTC.
+    pub fn read(self, text: &str, setting: &Setting) -> Option<String> {
+        let text: String = text.to_lowercase().nfd().filter(|c| !is_combining_mark(*c)).collect();
+        let today = Timestamp::from(setting.now).to_zoned_datetime(TimeZone::UTC).date();
+        let date = |text: &str| date(text, today, setting.language);
+        match self {
+            Format::Date => date(&text).map(|date| date.to_string()),
+            Format::Time => {
+                let (rest, time) = split_time(&text)?;
+                words(&rest).next().is_none().then(|| format!("{time}Z"))
+            }
+            Format::DateTime => {
+                let (rest, time) = split_time(&text)?;
+                Some(format!("{}T{time}Z", date(&rest)?))
+            }
+        }
+    }
+}
+
+/// Runs of digits and runs of letters, without the words that mean nothing.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    static WORD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[0-9]+|[^0-9\s.,/!-]+").expect("the pattern is well formed"));
+    WORD.find_iter(text).map(|word| word.as_str()).filter(|word| !lists(FILLERS, word))
+}
+
+#[derive(Default)]
+struct Parts<'a> {
+    numbers: Vec<&'a str>,
+    month: Option<i16>,
+    weekday: Option<i8>,
+    relative: Option<i8>,
+    /// The numbers carry their units, as in `3月4日`.
+    largest_first: bool,
+}
+
+fn parts(text: &str) -> Option<Parts<'_>> {
+    let mut parts = Parts::default();
+    for word in words(text) {
+        let abbreviates = |names: &&str| {
+            word.chars().count() >= 3 && names.split(' ').any(|name| name.starts_with(word))
+        };
+        let months: Vec<_> = (1..).zip(&MONTHS).filter(|(_, names)| abbreviates(names)).collect();
+        let repeated = if word.starts_with(|c: char| c.is_ascii_digit()) {
+            parts.numbers.push(word);
+            false
+        } else if let Some(weekday) = WEEKDAYS.iter().position(|names| lists(names, word)) {
+            parts.weekday.replace(weekday as i8).is_some()
+        } else if let Some((days, _)) = DAYS_FROM_TODAY.iter().find(|(_, names)| lists(names, word))
+        {
+            parts.relative.replace(*days).is_some()
+        } else if let [(month, _)] = months[..] {
+            parts.month.replace(month).is_some()
+        } else if ["年", "月", "日", "号", "년", "월", "일"]
+            .iter()
+            .any(|unit| unit.nfd().eq(word.chars()))
+        {
+            parts.largest_first = true;
+            false
+        } else {
+            true
+        };
+        if repeated {
+            return None;
+        }
+    }
+    Some(parts)
+}
+
+fn date(text: &str, today: Date, language: Option<&str>) -> Option<Date> {
+    let parts = parts(text)?;
+    let number = |digits: &str| digits.parse::<i16>().ok();
+    let on = |year: Option<&str>, month: i16, day: &str| {
+        let on = |year| Date::new(year, month.try_into().ok()?, number(day)?.try_into().ok()?).ok();
+        match year {
+            Some(year) if year.len() == 4 => on(number(year)?),
+            // Two digits mean the year that is at most twenty years ahead.
+            Some(year) if year.len() == 2 => {
+                let latest = today.year() + 20;
+                on(latest - (latest - number(year)?).rem_euclid(100))
+            }
+            Some(_) => None,
+            None => (today.year()..=today.year() + 8).filter_map(on).find(|date| *date >= today),
+        }
+    };
+    let date = match (&parts.numbers[..], parts.month, parts.relative) {
+        ([], None, Some(days)) => today.checked_add(days.days()).ok()?,
+        // On a Friday, "Friday" may be today or in a week.
+        ([], None, None) => {
+            let days = (parts.weekday? - today.weekday().to_monday_zero_offset()).rem_euclid(7);
+            today.checked_add(days.days()).ok().filter(|_| days > 0)?
+        }
+        (_, _, Some(_)) => return None,
+        ([day], Some(month), _) => on(None, month, day)?,
+        ([year, day], Some(month), _) if year.len() == 4 => on(Some(year), month, day)?,
+        ([day, year], Some(month), _) => on(Some(year), month, day)?,
+        ([year, month, day], None, _) if year.len() == 4 => on(Some(year), number(month)?, day)?,
+        ([first, second, year @ ..], None, _) if year.len() <= 1 => {
+            let year = year.first().copied();
+            let (day_first, month_first) =
+                (on(year, number(second)?, first), on(year, number(first)?, second));
+            match (day_first, month_first) {
+                _ if parts.largest_first => month_first.filter(|_| year.is_none())?,
+                (Some(one), Some(other)) if one != other => {
+                    if puts_day_first(language?)? {
+                        one
+                    } else {
+                        other
+                    }
+                }
+                _ => day_first.or(month_first)?,
+            }
+        }
+        _ => return None,
+    };
+    parts
+        .weekday
+        .is_none_or(|weekday| weekday == date.weekday().to_monday_zero_offset())
+        .then_some(date)
+}
+
+/// `None` where the language does not settle it, as with English that names no country.
+fn puts_day_first(language: &str) -> Option<bool> {
+    match (primary(language), region(language)) {
+        (primary, region) if lists("en", primary) && lists(DAY_FIRST_ENGLISH, region) => Some(true),
+        (primary, region) if lists("en", primary) => lists("us ph", region).then_some(false),
+        (primary, _) if lists(MONTH_FIRST, primary) => Some(false),
+        (primary, _) => lists(DAY_FIRST, primary).then_some(true),
+    }
+}
+
+/// The time of day in a text, and the rest of the text.
+fn split_time(text: &str) -> Option<(String, Time)> {
+    static TIME: LazyLock<Regex> = LazyLock::new(|| {
+        let twelve_hour = r"(?<hour>[0-9]{1,2})(?:[:.](?<minute>[0-9]{2}))?\s*(?<half>[ap])\.?m\b";
+        let full_day =
+            r"(?<h>[0-9]{1,2})(?:[:h](?<m>[0-9]{2})(?::(?<s>[0-9]{2}))?(?:\s*uhr)?|\s*(?:h|uhr))\b";
+        Regex::new(&format!(r"(?:\b|t)(?:{twelve_hour}|{full_day})"))
+            .expect("the pattern is well formed")
+    });
+    let found = TIME.captures(text)?;
+    let number = |name| found.name(name).and_then(|digits| digits.as_str().parse::<i8>().ok());
+    let time = match found.name("half") {
+        Some(half) => {
+            let hour = number("hour").filter(|hour| (1..=12).contains(hour))? % 12;
+            Time::new(
+                hour + if half.as_str() == "p" { 12 } else { 0 },
+                number("minute").unwrap_or(0),
+                0,
+                0,
+            )
+        }
+        None => Time::new(number("h")?, number("m").unwrap_or(0), number("s").unwrap_or(0), 0),
+    };
+    Some((TIME.replace(text, " ").into_owned(), time.ok()?))
+}

@@ -1,0 +1,254 @@
+//! Runs a template.
+//!
+//! An unset value is minijinja's undefined. It passes through attributes, filters and arithmetic, so that it is false
+//! where it is tested and an error where it is written out.
+
+use minijinja::{Value, value::Kwargs};
+use smol_str::SmolStrBuilder;
+
+use super::{
+    MAX_OUTPUT_BYTES, MAX_WORK, Scope, TemplateError, json, library, operators,
+    tree::{Applied, Arguments, Expr, Loop, Statement},
+    unset_if_null,
+};
+use crate::{Name, Text, Time};
+
+type Outcome<T> = Result<T, TemplateError>;
+
+/// Where a piece of output comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// The template's own text.
+    Literal,
+    /// A constant, or the environment.
+    Fixed,
+    /// The conversation.
+    Data,
+}
+
+/// Takes a template's output, piece by piece.
+pub(crate) type Sink<'a> = dyn FnMut(&str, Origin) -> Outcome<()> + 'a;
+
+pub(super) struct Evaluator<'a> {
+    scope: &'a dyn Scope,
+    locals: Vec<(Name, Value)>,
+    work: usize,
+    written: usize,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(scope: &'a dyn Scope) -> Evaluator<'a> {
+        Evaluator { scope, locals: Vec::new(), work: 0, written: 0 }
+    }
+
+    pub fn text(&mut self, statements: &[Statement]) -> Outcome<Text> {
+        let mut text = SmolStrBuilder::new();
+        self.block(statements, &mut |piece, _| {
+            text.push_str(piece);
+            Ok(())
+        })?;
+        Ok(text.finish())
+    }
+
+    /// Runs statements whose names end with them.
+    pub fn block(&mut self, statements: &[Statement], sink: &mut Sink) -> Outcome<()> {
+        let outer = self.locals.len();
+        self.run(statements, sink)?;
+        self.locals.truncate(outer);
+        Ok(())
+    }
+
+    fn run(&mut self, statements: &[Statement], sink: &mut Sink) -> Outcome<()> {
+        statements.iter().try_for_each(|statement| match statement {
+            Statement::Text(text) => self.write(text, Origin::Literal, sink),
+            Statement::Emit(expr, source) => self.emit(expr, source, sink),
+            Statement::If { test, then, otherwise } => {
+                let chosen = if self.value(test)?.is_true() { then } else { otherwise };
+                self.run(chosen, sink)
+            }
+            Statement::For(repeat) => self.repeat(repeat, sink),
+            Statement::Set(names, expr) => self.value(expr).map(|value| self.bind(names, value)),
+            Statement::With(body) => self.block(body, sink),
+        })
+    }
+
+    fn emit(&mut self, expr: &Expr, source: &str, sink: &mut Sink) -> Outcome<()> {
+        // The halves of `env.BASE ~ id` differ in how far they are trusted.
+        if let Expr::Binary(super::tree::Operator::Concatenate, pair) = expr {
+            return pair.iter().try_for_each(|half| self.emit(half, source, sink));
+        }
+        let value = self.value(expr)?;
+        let text = json::to_text(&value).ok_or_else(|| TemplateError::unset(source))?;
+        self.write(&text, if expr.is_fixed() { Origin::Fixed } else { Origin::Data }, sink)
+    }
+
+    fn write(&mut self, text: &str, origin: Origin, sink: &mut Sink) -> Outcome<()> {
+        self.written += text.len();
+        if self.written > MAX_OUTPUT_BYTES {
+            return Err(TemplateError::too_long());
+        }
+        self.spend(1)?;
+        sink(text, origin)
+    }
+
+    fn repeat(&mut self, repeat: &Loop, sink: &mut Sink) -> Outcome<()> {
+        let list = self.value(&repeat.items)?;
+        if list.is_undefined() {
+            return Err(TemplateError::unset(&repeat.source));
+        }
+        let not_a_list = |_| TemplateError(format!("`{}` needs a list or a map", repeat.source));
+        let (outer, mut items) = (self.locals.len(), Vec::new());
+        for item in list.try_iter().map_err(not_a_list)? {
+            self.spend(1)?;
+            self.bind(&repeat.names, item.clone());
+            if repeat
+                .filter
+                .as_ref()
+                .map_or(Ok(true), |test| self.value(test).map(|kept| kept.is_true()))?
+            {
+                items.push(item);
+            }
+            self.locals.truncate(outer);
+        }
+        let length = items.len();
+        for (index, item) in items.into_iter().enumerate() {
+            self.bind(&repeat.names, item);
+            self.locals.push(("loop".into(), library::loop_state(index, length)));
+            self.run(&repeat.body, sink)?;
+            self.locals.truncate(outer);
+        }
+        if length == 0 { self.block(&repeat.otherwise, sink) } else { Ok(()) }
+    }
+
+    fn bind(&mut self, names: &[Name], value: Value) {
+        match names {
+            [name] => self.locals.push((name.clone(), unset_if_null(value))),
+            _ => self.locals.extend(names.iter().enumerate().map(|(index, name)| {
+                (name.clone(), unset_if_null(value.get_item_by_index(index).unwrap_or_default()))
+            })),
+        }
+    }
+
+    fn spend(&mut self, work: usize) -> Outcome<()> {
+        self.work += work;
+        if self.work > MAX_WORK {
+            return Err(TemplateError(format!("a template took more than {MAX_WORK} steps")));
+        }
+        Ok(())
+    }
+
+    pub fn value(&mut self, expr: &Expr) -> Outcome<Value> {
+        self.spend(1)?;
+        Ok(match expr {
+            Expr::Const(value) => value.clone(),
+            Expr::Name(name) => self.lookup(name),
+            Expr::Local(name) => match self.locals.iter().rfind(|(local, _)| local == name) {
+                Some((_, value)) => value.clone(),
+                None => self.lookup(name),
+            },
+            Expr::Now => {
+                // A tool's request carries it as JSON, in milliseconds.
+                let now = self.lookup("now");
+                now.as_i64().map_or(now, |time| super::from_time(Time(time)))
+            }
+            Expr::Attribute(value, key) => {
+                unset_if_null(self.value(value)?.get_attr(key).unwrap_or_default())
+            }
+            Expr::Item(pair) => operators::item(&self.value(&pair[0])?, &self.value(&pair[1])?),
+            Expr::Slice(parts) => {
+                let parts = self.values(&parts[..])?;
+                self.unless_unset(&parts, library::slice)?
+            }
+            Expr::Not(value) => (!self.value(value)?.is_true()).into(),
+            Expr::And(pair) | Expr::Or(pair) => {
+                let left = self.value(&pair[0])?;
+                if left.is_true() == matches!(expr, Expr::Or(_)) {
+                    left
+                } else {
+                    self.value(&pair[1])?
+                }
+            }
+            Expr::Compare(first, links) => {
+                let mut left = self.value(first)?;
+                for (comparison, right) in links {
+                    let right = self.value(right)?;
+                    self.spend(weight(&right))?;
+                    if !operators::compare(*comparison, &left, &right)? {
+                        return Ok(false.into());
+                    }
+                    left = right;
+                }
+                true.into()
+            }
+            Expr::Binary(operator, pair) => {
+                let pair = [self.value(&pair[0])?, self.value(&pair[1])?];
+                self.unless_unset(&pair, |pair| operators::apply(*operator, &pair[0], &pair[1]))?
+            }
+            Expr::Choose(parts) => {
+                let chosen = if self.value(&parts[0])?.is_true() { 1 } else { 2 };
+                self.value(&parts[chosen])?
+            }
+            Expr::Length(value) => match self.value(value)? {
+                value if value.is_undefined() => value,
+                value => value.len().ok_or_else(|| library::misuse("length", &value))?.into(),
+            },
+            Expr::Apply(kind, name, arguments) => self.apply(*kind, name, arguments)?,
+            Expr::List(items) => self.values(items)?.into(),
+            Expr::Map(entries) => {
+                let entries =
+                    entries.iter().map(|[key, value]| Ok((self.value(key)?, self.value(value)?)));
+                Value::from_pairs(entries.collect::<Outcome<Vec<_>>>()?)
+            }
+            Expr::Capture(body) => self.text(body)?.as_str().into(),
+        })
+    }
+
+    fn lookup(&self, name: &str) -> Value {
+        self.scope.lookup(name).map(unset_if_null).unwrap_or_default()
+    }
+
+    fn values(&mut self, exprs: &[Expr]) -> Outcome<Vec<Value>> {
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    fn apply(&mut self, kind: Applied, name: &str, arguments: &Arguments) -> Outcome<Value> {
+        let mut values = self.values(&arguments.positional)?;
+        if !arguments.named.is_empty() {
+            let named =
+                arguments.named.iter().map(|(key, expr)| Ok((key.as_str(), self.value(expr)?)));
+            values.push(named.collect::<Outcome<Kwargs>>()?.into());
+        }
+        match (kind, name) {
+            (Applied::Filter, "default" | "d") | (Applied::Test, "defined" | "undefined") => {
+                library::apply(kind, name, &values)
+            }
+            (Applied::Test, "none") => {
+                Ok(values.iter().all(|value| value.is_undefined() || value.is_none()).into())
+            }
+            _ => self.unless_unset(&values, |values| library::apply(kind, name, values)),
+        }
+    }
+
+    /// Computes from values that are all set, and pays for the size of what goes in and comes out.
+    fn unless_unset(
+        &mut self,
+        values: &[Value],
+        compute: impl FnOnce(&[Value]) -> Outcome<Value>,
+    ) -> Outcome<Value> {
+        if values.iter().any(Value::is_undefined) {
+            return Ok(Value::UNDEFINED);
+        }
+        self.spend(values.iter().map(weight).sum())?;
+        let value = compute(values)?;
+        if value.as_str().is_some_and(|text| text.len() > MAX_OUTPUT_BYTES) {
+            return Err(TemplateError::too_long());
+        }
+        self.spend(weight(&value))?;
+        Ok(unset_if_null(value))
+    }
+}
+
+/// The steps that it takes to go through a value.
+fn weight(value: &Value) -> usize {
+    value.as_str().map_or_else(|| value.len().unwrap_or(0) / 4, |text| text.len() / 64)
+}
