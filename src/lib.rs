@@ -1,5 +1,6 @@
 //! Turnwise runs customer conversations.
 
 mod project_files;
+pub mod scenario;
 
 pub use project_files::{LoadError, ProjectFiles, load, read_source};

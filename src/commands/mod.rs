@@ -2,6 +2,7 @@
 
 mod check;
 mod completions;
+mod test;
 
 use std::process::ExitCode;
 
@@ -10,6 +11,8 @@ use std::process::ExitCode;
 pub enum Command {
     /// Find the mistakes in a project
     Check(check::Args),
+    /// Run a project's scenarios
+    Test(test::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -19,6 +22,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Check(args) => check::run(args),
+            Self::Test(args) => test::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -1,6 +1,6 @@
 name: selectors
 start: checkout
-messages: {error: Something broke.}
+messages: {error: Something broke., cancel: [cancel]}
 
 variables:
   amount: {type: integer}

@@ -24,7 +24,7 @@ flows:
     start: ask_pin
     nodes:
       ask_pin: {ask: {text: "Your PIN?", into: pin}, next: check}
-      check: {branch: [{if: pin == '4417', to: unlock}], else: wrong}
+      check: {branch: [{if: pin | length == 4 and pin != '0000', to: unlock}], else: wrong}
       unlock: {call: {tool: unlock, args: {pin: "{{ pin }}"}}, next: back}
       wrong: {end: {outcome: wrong}}
       back: {transfer: {to: desk}}

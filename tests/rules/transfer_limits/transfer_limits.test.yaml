@@ -27,7 +27,7 @@ scenarios:
 
   - name: history is shortened from the old end until its bytes fit
     steps:
-      - user: &long éééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééé
+      - user: &long ééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééééé
         model: [say: *long]
       - {user: go, model: [call: {report: {}}], expect: {result: [*long, go]}}
 
