@@ -12,6 +12,8 @@ use crate::{Fact, model::Entry};
 
 /// A shorter value, such as `2` or `no`, turns up in earlier messages by chance, and they keep it.
 const SHORTEST: usize = 4;
+/// How many earlier values of its sensitive variables a session goes on masking.
+const MAX_REMEMBERED: usize = 256;
 
 /// Sensitive values to take out of stored facts.
 #[derive(Clone, Default)]
@@ -84,17 +86,35 @@ impl Redaction {
 }
 
 impl Stepper<'_> {
-    /// A sensitive variable has been written.
+    /// Nothing masks a copy of a sensitive value once the session is over, so no copy is kept past it.
+    pub(super) fn drop_copies_of_secrets(&mut self) {
+        let secrets = &self.state.session.secrets;
+        self.state.variables.drop_unmarked_if(|value| {
+            let mut masked = value.clone();
+            mask_leaves(&mut masked, secrets);
+            masked != *value
+        });
+    }
+
+    /// A sensitive value has been written to a variable.
     pub(super) fn learn_secrets(&mut self) {
         let is_telling =
             |secret: &String| secret.len() >= SHORTEST && secret != "true" && secret != "false";
-        let mut redaction = self.step.redaction.take().unwrap_or_default();
-        redaction.secrets.extend(self.state.secrets().into_iter().filter(is_telling));
-        redaction.secrets.sort();
-        redaction.secrets.dedup();
-        if redaction.secrets.is_empty() {
+        let telling: Vec<String> = self.state.secrets().into_iter().filter(is_telling).collect();
+        let known = &mut self.state.session.secrets;
+        let mut learned = Vec::new();
+        for secret in telling {
+            if !known.contains(&secret) {
+                known.push(secret.clone());
+                learned.push(secret);
+            }
+        }
+        known.drain(..known.len().saturating_sub(MAX_REMEMBERED));
+        if learned.is_empty() {
             return;
         }
+        let mut redaction = self.step.redaction.take().unwrap_or_default();
+        redaction.secrets.extend(learned);
         self.history.entries_mut().for_each(|entry| redaction.entry(entry));
         for fact in &mut self.step.facts {
             redaction.apply(fact);

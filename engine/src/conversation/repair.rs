@@ -52,6 +52,9 @@ impl<'a> Stepper<'a> {
     }
 
     pub(super) fn heed(&mut self, phrase: Phrase, by: Cause) {
+        if let Some(input) = &mut self.state.session.input {
+            input.secret = false;
+        }
         if phrase == Phrase::Repeat {
             return self.repeat_question();
         }

@@ -114,7 +114,8 @@ impl Stepper<'_> {
     pub(super) fn store(&mut self, variable: &Variable, value: Value) {
         self.state.session.holds_secrets |= variable.sensitive;
         self.state.variables.put(variable, value);
-        if variable.sensitive {
+        if variable.sensitive || self.state.session.input.as_ref().is_some_and(|input| input.secret)
+        {
             self.learn_secrets();
         }
     }

@@ -11,7 +11,7 @@ const UNMISTAKABLE_LEN: usize = 6;
 impl State {
     /// The texts to hide, in ASCII lower case.
     pub(super) fn secrets(&self) -> Vec<String> {
-        let mut secrets = Vec::new();
+        let mut secrets = self.session.secrets.clone();
         for stored in self.variables.iter().filter(|stored| stored.sensitive) {
             collect_leaves(&stored.value, &mut secrets);
         }

@@ -23,6 +23,7 @@ impl Stepper<'_> {
         self.abandon_work();
         self.close_execution(status, None, None);
         self.state.unwatched.iter_mut().for_each(|call| call.agent = None);
+        self.drop_copies_of_secrets();
         let handover = self.state.session.handover.take();
         let was_open = self.state.session.expires.is_some();
         self.state.session = Session { handover, ..Session::default() };

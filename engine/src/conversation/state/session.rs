@@ -48,6 +48,9 @@ pub(in crate::conversation) struct Session {
     /// Something sensitive has been in this session, so that its end must be stored on time.
     #[serde(skip_serializing_if = "is_default")]
     pub holds_secrets: bool,
+    /// Sensitive values that stay masked after their variable changes, since copies of them may remain.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub secrets: Vec<String>,
 }
 
 /// The buttons that were last shown.

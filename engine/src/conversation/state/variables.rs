@@ -66,6 +66,11 @@ impl Variables {
         }
     }
 
+    /// Unsets the variables that are not marked `sensitive`, and hold what they should not.
+    pub fn drop_unmarked_if(&mut self, is_unfit: impl Fn(&Value) -> bool) {
+        self.0.retain(|stored| stored.sensitive || !is_unfit(&stored.value));
+    }
+
     pub fn end_session(&mut self) {
         self.0.retain(|stored| stored.keep);
     }
