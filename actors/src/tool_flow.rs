@@ -20,25 +20,39 @@ pub(crate) struct ToolFlowActor {
 }
 
 /// A running tool-flow actor, which ends when this is dropped.
-pub(crate) struct RunningToolFlow(ActorRef<Event>);
+pub(crate) struct RunningToolFlow {
+    actor: ActorRef<Event>,
+    /// It answers every event with one outcome.
+    unanswered: usize,
+}
 
 impl ToolFlowActor {
     pub fn spawn(self, flow: Box<ToolFlow>) -> Option<RunningToolFlow> {
-        let running = RunningToolFlow(ActorRuntime::spawn_instant(None, self, flow).ok()?.0);
+        let (actor, _) = ActorRuntime::spawn_instant(None, self, flow).ok()?;
+        let mut running = RunningToolFlow { actor, unanswered: 0 };
         running.send(Event::Resume);
         Some(running)
     }
 }
 
 impl RunningToolFlow {
-    pub fn send(&self, event: Event) {
-        let _ = self.0.cast(event);
+    pub fn send(&mut self, event: Event) {
+        self.unanswered += 1;
+        let _ = self.actor.cast(event);
+    }
+
+    pub fn answered(&mut self) {
+        self.unanswered -= 1;
+    }
+
+    pub fn has_answered_all(&self) -> bool {
+        self.unanswered == 0
     }
 }
 
 impl Drop for RunningToolFlow {
     fn drop(&mut self) {
-        self.0.stop(None);
+        self.actor.stop(None);
     }
 }
 
@@ -57,7 +71,7 @@ impl Actor for ToolFlowActor {
 
     async fn handle(
         &self,
-        myself: ActorRef<Event>,
+        _: ActorRef<Event>,
         event: Event,
         flow: &mut Box<ToolFlow>,
     ) -> Result<(), ActorProcessingErr> {
@@ -66,7 +80,7 @@ impl Actor for ToolFlowActor {
             std::panic::catch_unwind(AssertUnwindSafe(|| flow.step(event, self.clock.now())));
         let outcome =
             match step.unwrap_or_else(|_| ToolFlowStep::Finished(ToolFlow::crashed(token))) {
-                ToolFlowStep::Ignored => return Ok(()),
+                ToolFlowStep::Ignored => Outcome::Ignored(self.job),
                 ToolFlowStep::Acting(checkpoint, effects) => {
                     Outcome::Checkpoint(self.job, checkpoint, effects)
                 }

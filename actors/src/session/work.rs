@@ -2,9 +2,9 @@
 
 use tokio::sync::oneshot;
 use tracing::Span;
-use turnwise_engine::{Checkpoint, Effect, Event, Token, ToolResult, model::Purpose};
+use turnwise_engine::{Checkpoint, Conversation, Effect, Event, Token, ToolResult, model::Purpose};
 
-use super::{Failure, Session, commit::Origin};
+use super::{Failure, Session, commit::Origin, resident::Resident};
 use crate::{
     Preview,
     node::{Call, Job},
@@ -20,6 +20,8 @@ pub(crate) enum Outcome {
     NodeResult(JobId, Box<Event>),
     Checkpoint(JobId, Box<Checkpoint>, Vec<Effect>),
     ToolResult(JobId, Box<ToolResult>),
+    /// A tool flow had no use for what it was sent.
+    Ignored(JobId),
 }
 
 #[derive(Default)]
@@ -65,26 +67,39 @@ impl Work {
         }
     }
 
+    fn tool_flow_mut(&mut self, job: JobId) -> Option<&mut RunningToolFlow> {
+        match &mut self.running.iter_mut().find(|running| running.id == job)?.kind {
+            Kind::ToolFlow(flow, _) => Some(flow),
+            _ => None,
+        }
+    }
+
+    /// Stops the tool flows that the conversation no longer waits for. One with a tool running lives on until it has
+    /// reported that tool's result, which belongs on record.
+    fn wind_down(&mut self, conversation: &Conversation) {
+        let is_over =
+            |it: &&Running| matches!(it.kind, Kind::ToolFlow(..)) && !conversation.awaits(it.token);
+        for job in self.running.iter().filter(is_over).map(|over| over.id).collect::<Vec<_>>() {
+            self.running.retain(|it| it.on_behalf != Some(job) || matches!(it.kind, Kind::Tool));
+            let has_tool = self.running.iter().any(|it| it.on_behalf == Some(job));
+            if !has_tool && self.tool_flow(job).is_some_and(|(flow, _)| flow.has_answered_all()) {
+                self.finish(job);
+            }
+        }
+    }
+
     fn finish(&mut self, job: JobId) -> Option<Running> {
         self.running.extract_if(.., |running| running.id == job).next()
     }
 }
 
 impl Session {
-    /// Starts a stored step's effects, and stops the tool flows that the conversation no longer waits for.
+    /// Starts a stored step's effects.
     pub(super) fn start_work(&mut self, origin: Origin, effects: Vec<Effect>) {
-        let Some(resident) = &self.resident else { return };
-        let is_over = |running: &mut Running| {
-            matches!(running.kind, Kind::ToolFlow(..))
-                && !resident.conversation.awaits(running.token)
-        };
-        for over in self.work.running.extract_if(.., is_over).collect::<Vec<_>>() {
-            self.work.running.retain(|running| {
-                running.on_behalf != Some(over.id) || matches!(running.kind, Kind::Tool)
-            });
-        }
+        let Some(Resident { conversation, .. }) = &self.resident else { return };
+        self.work.wind_down(conversation);
         if let Origin::ToolFlow(job, effects) = origin
-            && self.work.tool_flow(job).is_some()
+            && self.work.running.iter().any(|it| it.id == job && conversation.awaits(it.token))
         {
             effects.into_iter().for_each(|effect| self.start(effect, Some(job)));
         }
@@ -141,24 +156,33 @@ impl Session {
     }
 
     pub(super) async fn take_outcome(&mut self, outcome: Outcome) -> Result<(), Failure> {
-        match outcome {
+        let (job, step) = match outcome {
             Outcome::NodeResult(job, event) => {
-                let Some(Running { on_behalf, .. }) = self.work.finish(job) else { return Ok(()) };
-                match on_behalf.map(|job| self.work.tool_flow(job)) {
-                    None => return self.apply(*event, Origin::Other).await,
-                    Some(Some((flow, _))) => flow.send(*event),
-                    Some(None) => {}
+                match self.work.finish(job).map(|finished| finished.on_behalf) {
+                    Some(None) => self.apply(*event, Origin::Other).await?,
+                    Some(Some(flow)) => {
+                        if let Some(flow) = self.work.tool_flow_mut(flow) {
+                            flow.send(*event);
+                        }
+                    }
+                    None => {}
                 }
+                return Ok(());
             }
-            Outcome::Checkpoint(job, checkpoint, effects) if self.work.tool_flow(job).is_some() => {
-                self.apply(Event::Checkpoint(checkpoint), Origin::ToolFlow(job, effects)).await?;
+            Outcome::Checkpoint(job, checkpoint, effects) => {
+                (job, Some((Event::Checkpoint(checkpoint), effects)))
             }
-            Outcome::ToolResult(job, result) if self.work.tool_flow(job).is_some() => {
-                self.apply(Event::ToolResult(result), Origin::ToolFlow(job, Vec::new())).await?;
-                self.work.finish(job);
+            Outcome::ToolResult(job, result) => {
+                (job, Some((Event::ToolResult(result), Vec::new())))
             }
-            Outcome::Checkpoint(..) | Outcome::ToolResult(..) => {}
+            Outcome::Ignored(job) => (job, None),
+        };
+        let Some(flow) = self.work.tool_flow_mut(job) else { return Ok(()) };
+        flow.answered();
+        if let Some((event, effects)) = step {
+            self.apply(event, Origin::ToolFlow(job, effects)).await?;
         }
+        self.start_work(Origin::Other, Vec::new());
         Ok(())
     }
 }
