@@ -84,10 +84,7 @@ impl Actor for ToolFlowActor {
                 ToolFlowStep::Acting(checkpoint, effects) => {
                     Outcome::Checkpoint(self.job, checkpoint, effects)
                 }
-                ToolFlowStep::Finished(result) => {
-                    myself.stop(None);
-                    Outcome::ToolResult(self.job, result)
-                }
+                ToolFlowStep::Finished(result) => Outcome::ToolResult(self.job, result),
             };
         let _ = self.session.cast(Message::Outcome(outcome));
         Ok(())

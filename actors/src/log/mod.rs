@@ -1,6 +1,7 @@
 //! What the runtime keeps in a store's bytes: MessagePack with named fields, so that fields can be added.
 
 mod ids;
+mod redact;
 mod requests;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -8,6 +9,7 @@ use turnwise_engine::{Channel, Fact, SnapshotError, Text, Ticket, Time, model::E
 
 pub(crate) use self::{
     ids::{InputIds, fingerprint, stable_hash},
+    redact::rewrites,
     requests::{Asked, Briefings, shown_at},
 };
 pub use requests::{Briefing, ShownRequest};

@@ -7,7 +7,7 @@ use std::{hash::BuildHasher, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use turnwise_engine::{
-    Conversation, Name, Text,
+    Conversation, Name, Redaction, Text,
     model::{Entry, Fill, ModelRequest, Offer, Purpose, Route},
 };
 
@@ -72,6 +72,31 @@ enum Piece {
     /// A run of the log's history entries: how far from the end it begins, and its length.
     Logged(usize, usize),
     Own(Entry),
+}
+
+impl Asked {
+    /// Masks what the request holds itself, and says whether that changed anything.
+    pub fn redact(&mut self, redaction: &Redaction) -> bool {
+        let before = encode(self);
+        if let Kept::Here(briefing) = &mut self.0 {
+            let Briefing { goal, instructions, summary, page, fills, .. } = &mut **briefing;
+            [goal, summary, page]
+                .into_iter()
+                .flatten()
+                .chain([instructions])
+                .for_each(|text| redaction.text(text));
+            fills
+                .iter_mut()
+                .flat_map(|fill| &mut fill.value)
+                .for_each(|value| redaction.value(value));
+        }
+        for piece in &mut self.1 {
+            if let Piece::Own(entry) = piece {
+                redaction.entry(entry);
+            }
+        }
+        encode(self) != before
+    }
 }
 
 /// Where a session last wrote its few most recent briefings, by their hash.

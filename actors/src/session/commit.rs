@@ -3,7 +3,7 @@
 use std::{cell::RefCell, panic::AssertUnwindSafe};
 
 use turnwise_engine::{
-    Approver, Catalog, Effect, Event, Fact, Refusal, Role, Seq, Step, Text, Ticket, Time,
+    Approver, Catalog, Effect, Event, Fact, Redaction, Refusal, Role, Seq, Step, Text, Ticket, Time,
 };
 
 use super::{Failure, JobId, Session, resident::Resident};
@@ -36,6 +36,7 @@ pub(super) struct Planned {
     pub body: Body,
     pub effects: Vec<Effect>,
     pub outbox: Vec<(Lane, Vec<u8>)>,
+    pub redaction: Option<Redaction>,
     pub print: u32,
     pub last_seq: Seq,
     pub working: bool,
@@ -63,12 +64,25 @@ impl Session {
             None => Box::pin(self.set_aside(origin, now)).await,
         };
         let Some(planned) = planned? else { return Ok(None) };
-        let outcome = self.write(&planned)?.outcome().await;
+        if planned.redaction.is_some() {
+            return Box::pin(self.commit(planned)).await.map(Some);
+        }
+        let outcome = self.write(&planned, &[])?.outcome().await;
         self.check_stored(planned, outcome).map(Some)
     }
 
+    /// Commits a step, together with the earlier records that it redacts.
     pub(super) async fn commit(&mut self, planned: Planned) -> Result<Planned, Failure> {
-        let outcome = self.write(&planned)?.outcome().await;
+        let rewrites = match &planned.redaction {
+            Some(redaction) => {
+                log::rewrites(self.runtime.store(), &self.id, planned.position, redaction).await
+            }
+            None => Ok(Vec::new()),
+        };
+        let outcome = match rewrites {
+            Ok(rewrites) => self.write(&planned, &rewrites)?.outcome().await,
+            Err(error) => Err(error),
+        };
         self.check_stored(planned, outcome)
     }
 
@@ -151,7 +165,11 @@ impl Session {
         })
     }
 
-    fn write(&mut self, planned: &Planned) -> Result<Committing, Failure> {
+    fn write(
+        &mut self,
+        planned: &Planned,
+        rewrites: &[(Position, Vec<u8>)],
+    ) -> Result<Committing, Failure> {
         thread_local!(static BYTES: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
 
         if self.runtime.is_halted() {
@@ -174,6 +192,7 @@ impl Session {
                 at: planned.at,
                 last_seq: planned.last_seq,
                 record,
+                rewrites,
                 snapshot,
                 id_block: id_block.as_deref(),
                 outbox: &planned.outbox,
@@ -218,7 +237,7 @@ impl Resident {
         position: Position,
         now: Time,
     ) -> Planned {
-        let Step { ticket, facts, effects, .. } = step;
+        let Step { ticket, facts, effects, redaction, .. } = step;
         let (input, relayed) = match &origin {
             Origin::Input { id, .. } => {
                 (id.clone().zip(ticket).map(|(id, ticket)| Taken(id, Ok(ticket))), &[][..])
@@ -254,6 +273,7 @@ impl Resident {
             body: Body { input, facts, asked },
             effects,
             outbox: Vec::new(),
+            redaction,
             last_seq: last_message.unwrap_or(self.last_seq),
             working: self.conversation.is_working(),
             reindex: !self.knows_wake || wake_at != self.wake_at || listing.is_some(),

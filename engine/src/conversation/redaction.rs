@@ -61,7 +61,8 @@ impl Redaction {
         *fact != before
     }
 
-    fn entry(&self, entry: &mut Entry) {
+    /// Masks the values in a history entry.
+    pub fn entry(&self, entry: &mut Entry) {
         match entry {
             Entry::Said(_, text) | Entry::Start(text) => self.text(text),
             Entry::Note(note) => self.text(&mut Arc::make_mut(note).text),
@@ -74,13 +75,15 @@ impl Redaction {
         }
     }
 
-    fn text<T: AsRef<str> + From<String>>(&self, text: &mut T) {
+    /// Masks the values in a text.
+    pub fn text<T: AsRef<str> + From<String>>(&self, text: &mut T) {
         if let Some(masked) = masked(text.as_ref(), &self.secrets) {
             *text = masked.into();
         }
     }
 
-    fn value(&self, value: &mut Value) {
+    /// Masks the values in JSON.
+    pub fn value(&self, value: &mut Value) {
         mask_leaves(value, &self.secrets);
     }
 }

@@ -20,6 +20,9 @@ pub struct Commit<'a> {
     pub last_seq: Seq,
     /// The record to append.
     pub record: &'a [u8],
+    /// Earlier records whose bytes are to be replaced, because they hold a value that has turned out to be sensitive.
+    /// It is rare, and may be slow. As with an erasure, the old bytes must not stay in the store's files.
+    pub rewrites: &'a [(Position, Vec<u8>)],
     /// Replaces the head's snapshot. It may hold sensitive values, so the old one must not be kept.
     pub snapshot: &'a [u8],
     /// The input ids of the records up to this one, on every [`super::IdBlock::RECORDS`]th position.

@@ -58,6 +58,9 @@ impl Kept {
         (self.head.position, self.head.at, self.head.last_seq) = (position, at, last_seq);
         commit.snapshot.clone_into(&mut self.head.snapshot);
         self.log.push(Logged { at, last_seq, bytes: commit.record.into() });
+        for (position, bytes) in commit.rewrites {
+            self.log[*position as usize - 1].bytes = bytes[..].into();
+        }
         if let Some(bytes) = commit.id_block {
             self.id_blocks.push((at, IdBlock { position, bytes: bytes.into() }));
         }
