@@ -117,7 +117,7 @@ pub(super) fn read(request: &ModelRequest, object: Object) -> Option<Decision> {
         decision.calls.push(call(&request.tools, name.into(), args));
     }
     if let Value::Object(values) = variables(request).restore(form.variables.into()) {
-        read_variables(request, values, &mut decision);
+        read_variables(values, &mut decision);
     }
     read_routes(request, [&form.route, &form.or_route], &mut decision);
     Some(decision)
@@ -130,17 +130,10 @@ fn call(offers: &[Arc<Offer>], name: Name, args: Value) -> Call {
     }
 }
 
-/// A blank is a weak model's "unknown", and an earlier answer that is merely repeated is no correction.
-pub(super) fn read_variables(request: &ModelRequest, values: Object, decision: &mut Decision) {
-    let repeated = |name: &str, value: &Value| {
-        let mut others = request.fills.iter().skip(1);
-        request.purpose == Purpose::Repair
-            && others.any(|fill| fill.name == name && fill.value.as_ref() == Some(value))
-    };
+/// A blank is a weak model's "unknown".
+pub(super) fn read_variables(values: Object, decision: &mut Decision) {
     let blank = |value: &Value| value.as_str().is_some_and(|text| text.trim().is_empty());
-    decision
-        .set
-        .extend(values.into_iter().filter(|(name, value)| !blank(value) && !repeated(name, value)));
+    decision.set.extend(values.into_iter().filter(|(_, value)| !blank(value)));
 }
 
 /// The second choice counts only beside a first.

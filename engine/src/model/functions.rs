@@ -84,9 +84,7 @@ pub(super) fn read(
         (Meaning::Exit(name), args) => {
             decision.exits.push(Call { name: name.clone(), args, ..call })
         }
-        (Meaning::Remember, Ok(Value::Object(values))) => {
-            form::read_variables(request, values, decision)
-        }
+        (Meaning::Remember, Ok(Value::Object(values))) => form::read_variables(values, decision),
         (Meaning::Handoff, Ok(args)) => {
             form::read_routes(request, [&args["to"], &args["or"]], decision)
         }
