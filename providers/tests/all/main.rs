@@ -1,3 +1,5 @@
 //! The providers, on real parts.
 
+mod models;
 mod stores;
+mod tools;
