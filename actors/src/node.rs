@@ -18,7 +18,6 @@ use crate::{
     Preview,
     runtime::Runtime,
     session::{JobId, Message, Outcome},
-    telemetry,
 };
 
 pub(crate) enum Call {
@@ -119,7 +118,7 @@ impl Actor for Node {
 impl Node {
     /// A panic in a port is that call's failure.
     async fn call(&self, token: Token, call: Call) -> Event {
-        let Runtime { ports, .. } = &*self.0;
+        let Runtime { ports, metrics, .. } = &*self.0;
         let began = Instant::now();
         match call {
             Call::Model(request, preview) => {
@@ -128,25 +127,26 @@ impl Node {
                 let decision = decision.unwrap_or_else(|_| {
                     Err(ModelError::Failed("the model provider panicked".into()))
                 });
-                telemetry::model_answered(&request, &decision, began.elapsed());
+                metrics.model_answered(&request, &decision, began.elapsed());
                 Event::Model(token, decision.map(Box::new))
             }
             Call::Tool(request) => {
-                let timeout = request.tool().timeout;
-                let attempt =
-                    AssertUnwindSafe(async { ports.tool.call(&request).await }).catch_unwind();
-                let result = match tokio::time::timeout(timeout, attempt).await {
-                    Ok(Ok(result)) => result,
-                    Ok(Err(_)) => Err(ToolError::new(
-                        FailureKind::Unknown,
-                        "the tool panicked: outcome unknown",
-                    )),
-                    Err(_) => Err(ToolError::new(
-                        FailureKind::Timeout,
-                        format!("no answer within {timeout:?}"),
-                    )),
+                let attempt = async {
+                    ports.tool.permit(&request).await?;
+                    let limit = request.tool().timeout;
+                    let timed_out = |_| {
+                        ToolError::new(FailureKind::Timeout, format!("no answer within {limit:?}"))
+                    };
+                    tokio::time::timeout(limit, ports.tool.call(&request))
+                        .await
+                        .map_err(timed_out)?
                 };
-                telemetry::tool_finished(&request, &result, began.elapsed());
+                let panicked = |_| {
+                    Err(ToolError::new(FailureKind::Unknown, "the tool panicked: outcome unknown"))
+                };
+                let result =
+                    AssertUnwindSafe(attempt).catch_unwind().await.unwrap_or_else(panicked);
+                metrics.tool_finished(&request, &result, began.elapsed());
                 Event::Tool(token, result)
             }
             Call::Router(request) => {

@@ -40,6 +40,7 @@ impl Runtime {
     pub fn new(project: Arc<Project>, ports: Ports, settings: Settings) -> Runtime {
         Runtime {
             shared: ports.store.is_shared(),
+            metrics: Metrics::new(settings.metrics),
             ports,
             settings,
             versions: Versions::new(project),
@@ -47,7 +48,7 @@ impl Runtime {
             nodes: NodePool::default(),
             hub: Hub::default(),
             timers: Timers::default(),
-            metrics: Metrics::new(),
+
             outbox_bell: Notify::new(),
             inbox_changes: watch::Sender::new(()),
             halted: CancellationToken::new(),

@@ -27,6 +27,11 @@ pub struct Settings {
     pub shutdown_grace: Duration,
     /// What goes into the outbox. With `None`, replies reach only callers and subscribers.
     pub outbox: Option<OutboxPolicy>,
+    /// Whether this runtime wakes conversations for their timers and their unfinished turns. Turn it off in a process
+    /// that shares a store and must leave other conversations alone.
+    pub wake_ups: bool,
+    /// Whether this runtime reports to the process's `metrics` recorder.
+    pub metrics: bool,
 }
 
 impl Default for Settings {
@@ -39,6 +44,8 @@ impl Default for Settings {
             retention: None,
             shutdown_grace: Duration::from_secs(20),
             outbox: None,
+            wake_ups: true,
+            metrics: true,
         }
     }
 }

@@ -45,7 +45,7 @@ impl Timers {
 
 pub(crate) async fn run(runtime: Arc<Runtime>) {
     let timers = &runtime.timers;
-    while runtime.check_running().is_ok() {
+    while runtime.settings.wake_ups && runtime.check_running().is_ok() {
         // Woken conversations may go on to wait for a model. A mass of them must not crowd out customers.
         if runtime.directory.load().chores.get() > runtime.settings.max_inputs / 4 {
             tokio::time::sleep(POLL / 20).await;

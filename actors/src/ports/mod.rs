@@ -38,6 +38,12 @@ pub trait Tool: Send + Sync + 'static {
     /// as an unknown outcome.
     async fn call(&self, request: &ToolRequest) -> Result<Value, ToolError>;
 
+    /// Runs before each attempt, and before its timeout begins, so it may wait for a person. An error is the attempt's
+    /// result.
+    async fn permit(&self, _request: &ToolRequest) -> Result<(), ToolError> {
+        Ok(())
+    }
+
     /// Runs before a project version takes effect. An error, which says what to do, turns the version down.
     async fn prepare(&self, _project: &Arc<Project>) -> Result<(), String> {
         Ok(())

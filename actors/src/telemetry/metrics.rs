@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use metrics::{Counter, Histogram, counter, gauge, histogram};
+use metrics::{Counter, Histogram, NoopRecorder, counter, gauge, histogram, with_local_recorder};
 use serde_json::Value;
 use tracing::Span;
 use turnwise_engine::{
@@ -16,6 +16,7 @@ use crate::{Error, runtime::Runtime};
 
 /// Those that every turn touches are looked up once, when the runtime starts.
 pub(crate) struct Metrics {
+    reports: bool,
     turns: Counter,
     turn_seconds: Histogram,
     hops: Counter,
@@ -27,8 +28,9 @@ pub(crate) struct Metrics {
 }
 
 impl Metrics {
-    pub fn new() -> Metrics {
-        Metrics {
+    pub fn new(reports: bool) -> Metrics {
+        let register = || Metrics {
+            reports,
             turns: counter!("turnwise_turns_total"),
             turn_seconds: histogram!("turnwise_turn_duration_seconds"),
             hops: counter!("turnwise_hops_total"),
@@ -36,8 +38,9 @@ impl Metrics {
             duplicates: counter!("turnwise_duplicate_inputs_total"),
             panics: counter!("turnwise_panics_total"),
             store_errors: counter!("turnwise_store_errors_total"),
-            tally: Tally::default(),
-        }
+            tally: Tally::new(reports),
+        };
+        if reports { register() } else { with_local_recorder(&NoopRecorder, register) }
     }
 
     /// Counts what a stored step did.
@@ -48,12 +51,68 @@ impl Metrics {
                 Fact::OwnerChanged(change) if change.hop.is_some() => self.hops.increment(1),
                 Fact::TransferRefused { .. } => self.refused_transfers.increment(1),
                 Fact::Problem { at, .. } => {
-                    counter!("turnwise_problems_total", "at" => at.to_string()).increment(1);
+                    if self.reports {
+                        counter!("turnwise_problems_total", "at" => at.to_string()).increment(1);
+                    }
                     let conversation = conversation_hash(conversation);
                     tracing::warn!(conversation, %at, "something went wrong; the conversation's trace says what");
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// Runs in the call's span.
+    pub fn model_answered(
+        &self,
+        request: &ModelRequest,
+        decision: &Result<Decision, ModelError>,
+        took: Duration,
+    ) {
+        let span = Span::current();
+        let agent = || request.agent.to_string();
+        let outcome = match decision {
+            Ok(Decision { usage, .. }) => {
+                span.record("gen_ai.usage.input_tokens", usage.input_tokens.cast_signed());
+                span.record("gen_ai.usage.output_tokens", usage.output_tokens.cast_signed());
+                if self.reports {
+                    counter!("turnwise_tokens_total", "agent" => agent(), "type" => "input")
+                        .increment(usage.input_tokens);
+                    counter!("turnwise_tokens_total", "agent" => agent(), "type" => "output")
+                        .increment(usage.output_tokens);
+                }
+                "ok"
+            }
+            Err(error) => {
+                tracing::warn!(agent = %request.agent, %error, "a model call failed");
+                failed(&span, if *error == ModelError::Timeout { "timeout" } else { "error" })
+            }
+        };
+        if self.reports {
+            histogram!("turnwise_model_call_duration_seconds", "agent" => agent(), "outcome" => outcome).record(took);
+        }
+    }
+
+    /// Runs in the call's span.
+    pub fn tool_finished(
+        &self,
+        request: &ToolRequest,
+        result: &Result<Value, ToolError>,
+        took: Duration,
+    ) {
+        let outcome = result.as_ref().err().map_or("ok", |error| {
+            let kind = match error.kind {
+                FailureKind::Refused => "refused",
+                FailureKind::Timeout => "timeout",
+                FailureKind::Unknown => "unknown",
+                FailureKind::Error => "error",
+            };
+            failed(&Span::current(), kind)
+        });
+        if self.reports {
+            let tool = request.tool().name.to_string();
+            histogram!("turnwise_tool_call_duration_seconds", "tool" => tool, "outcome" => outcome)
+                .record(took);
         }
     }
 
@@ -72,13 +131,18 @@ impl Metrics {
                 "invalid"
             }
         };
-        counter!("turnwise_inputs_refused_total", "reason" => reason).increment(1);
+        if self.reports {
+            counter!("turnwise_inputs_refused_total", "reason" => reason).increment(1);
+        }
     }
 }
 
 impl Runtime {
     /// Brings up to date the metrics that are too costly to keep so at every step.
     pub(crate) async fn publish_metrics(&self) {
+        if !self.metrics.reports {
+            return;
+        }
         let load = self.directory.load();
         self.metrics.tally.publish();
         gauge!("turnwise_sessions").set(load.sessions.get() as f64);
@@ -90,53 +154,6 @@ impl Runtime {
             gauge!("turnwise_queue_depth", "queue" => "outbox").set(entries as f64);
         }
     }
-}
-
-/// Runs in the call's span.
-pub(crate) fn model_answered(
-    request: &ModelRequest,
-    decision: &Result<Decision, ModelError>,
-    took: Duration,
-) {
-    let span = Span::current();
-    let agent = || request.agent.to_string();
-    let outcome = match decision {
-        Ok(Decision { usage, .. }) => {
-            span.record("gen_ai.usage.input_tokens", usage.input_tokens.cast_signed());
-            span.record("gen_ai.usage.output_tokens", usage.output_tokens.cast_signed());
-            counter!("turnwise_tokens_total", "agent" => agent(), "type" => "input")
-                .increment(usage.input_tokens);
-            counter!("turnwise_tokens_total", "agent" => agent(), "type" => "output")
-                .increment(usage.output_tokens);
-            "ok"
-        }
-        Err(error) => {
-            tracing::warn!(agent = %request.agent, %error, "a model call failed");
-            failed(&span, if *error == ModelError::Timeout { "timeout" } else { "error" })
-        }
-    };
-    histogram!("turnwise_model_call_duration_seconds", "agent" => agent(), "outcome" => outcome)
-        .record(took);
-}
-
-/// Runs in the call's span.
-pub(crate) fn tool_finished(
-    request: &ToolRequest,
-    result: &Result<Value, ToolError>,
-    took: Duration,
-) {
-    let outcome = result.as_ref().err().map_or("ok", |error| {
-        let kind = match error.kind {
-            FailureKind::Refused => "refused",
-            FailureKind::Timeout => "timeout",
-            FailureKind::Unknown => "unknown",
-            FailureKind::Error => "error",
-        };
-        failed(&Span::current(), kind)
-    });
-    let tool = request.tool().name.to_string();
-    histogram!("turnwise_tool_call_duration_seconds", "tool" => tool, "outcome" => outcome)
-        .record(took);
 }
 
 fn failed(span: &Span, kind: &'static str) -> &'static str {

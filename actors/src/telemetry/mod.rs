@@ -5,7 +5,7 @@ mod spans;
 mod tally;
 
 pub(crate) use self::{
-    metrics::{Metrics, model_answered, tool_finished},
+    metrics::Metrics,
     spans::{Turn, call_span, tool_flow_span},
 };
 pub use tally::Figures;

@@ -40,12 +40,17 @@ struct Shard(Mutex<HashMap<Counted, u64>>);
 
 #[derive(Default)]
 pub(crate) struct Tally {
+    reports: bool,
     fresh: [Shard; SHARDS],
     /// In the metrics, and not yet in the store.
     unsaved: Shard,
 }
 
 impl Tally {
+    pub fn new(reports: bool) -> Tally {
+        Tally { reports, ..Tally::default() }
+    }
+
     pub fn add(&self, facts: &[Fact]) {
         static THREADS: AtomicUsize = AtomicUsize::new(0);
         thread_local!(static SHARD: usize = THREADS.fetch_add(1, Relaxed) % SHARDS);
@@ -78,8 +83,10 @@ impl Tally {
                         ("turnwise_executions_total", "status", flow, node, status)
                     }
                 };
-                counter!(metric, "flow" => flow.to_string(), "node" => node.to_string(), label => value.to_string())
+                if self.reports {
+                    counter!(metric, "flow" => flow.to_string(), "node" => node.to_string(), label => value.to_string())
                     .increment(count);
+                }
                 *unsaved.entry(counted).or_default() += count;
             }
         }
