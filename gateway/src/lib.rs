@@ -1,1 +1,22 @@
-//! The HTTP API, channels and console of Turnwise.
+//! The HTTP API and the messaging channels of Turnwise, on axum.
+//!
+//! [`Gateway::start`] starts the runtime and the channels. [`Gateway::serve`] then answers on a socket, or
+//! [`Gateway::router`] goes into a server of your own. A new kind of channel implements [`channels::Connector`].
+
+mod api;
+mod auth;
+mod body;
+pub mod channels;
+mod error;
+mod gateway;
+mod log;
+mod options;
+mod secret;
+mod server;
+pub mod telemetry;
+
+pub use auth::Keys;
+pub use error::StartError;
+pub use gateway::Gateway;
+pub use options::{Environment, Options};
+pub use secret::Secret;

@@ -1,0 +1,13 @@
+//! The gateway, over real sockets, against stand-ins on loopback.
+
+mod api;
+mod channels;
+mod delivery;
+mod dialects;
+mod events;
+mod handover;
+mod layout;
+mod peers;
+mod rig;
+mod stand_in;
+mod wires;
