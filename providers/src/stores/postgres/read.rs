@@ -26,7 +26,7 @@ pub(super) async fn load(
                   FROM turnwise_log l WHERE l.key = h.key AND l.position > h.position - $3) newest,
          LATERAL (SELECT coalesce(array_agg(b.position ORDER BY b.position), '{{}}') AS block_positions,
                          coalesce(array_agg(ids ORDER BY b.position), '{{}}') AS blocks
-                  FROM turnwise_blocks b WHERE b.key = h.key AND b.at >= $4) recent
+                  FROM turnwise_blocks b WHERE b.key = h.key AND h.at >= $4 AND b.at >= $4) recent
          WHERE h.id = $1"
     );
     let rows = database.query(&sql, &[&id, &replica, &signed(records), &ids_since.0]).await?;

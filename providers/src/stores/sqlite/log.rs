@@ -4,7 +4,7 @@ use rusqlite::{Connection, OptionalExtension, Result, params};
 use turnwise_actors::store::{self, IdBlock, Loaded, Record, Start, StoreError};
 use turnwise_engine::Time;
 
-use super::outbox;
+use super::{outbox, scrub};
 use crate::stores::columns::{self, HEAD, Step, signed};
 
 const BLOCK: i64 = IdBlock::RECORDS as i64;
@@ -46,6 +46,9 @@ pub(super) fn append(connection: &Connection, step: &Step) -> Result<store::Resu
         }
         _ => return Ok(Err(StoreError::Conflict)),
     };
+    for (position, bytes) in step.rewrite_positions.iter().zip(&step.rewrites) {
+        rewrite(connection, &step.id, *position, bytes)?;
+    }
     let Step { position, at, last_seq, .. } = step;
     let row = connection
         .prepare_cached("INSERT INTO log (previous, at, last_seq, bytes) VALUES (?, ?, ?, ?)")?
@@ -84,6 +87,16 @@ pub(super) fn append(connection: &Connection, step: &Step) -> Result<store::Resu
         outbox::push(connection, &step.id, *lane, bytes)?;
     }
     Ok(Ok(()))
+}
+
+fn rewrite(connection: &Connection, id: &str, position: i64, bytes: &[u8]) -> Result<()> {
+    let Some(end) = end(connection, id)? else { return Ok(()) };
+    let from = link_from(connection, &end, position)?;
+    let mut previous = connection.prepare_cached("SELECT previous FROM log WHERE row = ?")?;
+    let row = (position..from.position)
+        .try_fold(from.row, |row, _| previous.query_row([row], |row| row.get(0)))?;
+    connection.prepare_cached("UPDATE log SET bytes = ? WHERE row = ?")?.execute((bytes, row))?;
+    scrub::all_at_close(connection)
 }
 
 pub(super) fn load(
@@ -190,6 +203,6 @@ pub(super) fn erase(connection: &Connection, id: &str) -> Result<bool> {
     connection.prepare_cached("DELETE FROM blocks WHERE key = ?")?.execute([key])?;
     connection.prepare_cached("DELETE FROM heads WHERE key = ?")?.execute([key])?;
     connection.prepare_cached("DELETE FROM outbox WHERE conversation = ?")?.execute([id])?;
-    connection.prepare_cached("UPDATE upkeep SET erased = 1 WHERE NOT erased")?.execute([])?;
+    scrub::all_at_close(connection)?;
     Ok(true)
 }

@@ -15,6 +15,14 @@ use turnwise_actors::store::{Result, StoreError};
 
 use super::file::{Claimed, beside, explain, pragma};
 
+/// Notes that bytes have left the log, so that the next clean stop scrubs every page.
+pub(super) fn all_at_close(connection: &Connection) -> rusqlite::Result<()> {
+    connection
+        .prepare_cached("UPDATE upkeep SET erased = 1 WHERE NOT erased")?
+        .execute([])
+        .map(drop)
+}
+
 /// Folds the write-ahead log into the file, scrubs the file and lets go of it.
 pub(super) fn close(Claimed { path, connection, lock }: Claimed) -> Result<()> {
     let failed = |error: io::Error| StoreError::Unavailable(format!("tidying its file: {error}"));

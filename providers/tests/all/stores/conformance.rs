@@ -41,6 +41,7 @@ on_every_store! {
     only_the_next_commit_goes_through,
     a_conflict_fails_no_other_commit_of_its_group,
     a_long_log_is_read_from_any_place_or_message,
+    earlier_records_are_rewritten_in_place,
     wake_ups_are_claimed_once_and_earliest_first,
     a_new_runtime_finds_the_work_that_was_under_way,
     lists_are_filtered_ordered_and_paged,
@@ -140,6 +141,18 @@ async fn a_long_log_is_read_from_any_place_or_message(store: &dyn Store) {
     assert_eq!(loaded.records, expected(&|_, position| position > 105, 45));
     let blocks = [64, 96, 128].map(|at| IdBlock { position: at, bytes: at.to_string().into() });
     assert_eq!(loaded.id_blocks, blocks);
+}
+
+async fn earlier_records_are_rewritten_in_place(store: &dyn Store) {
+    let mut author = Author::new("a");
+    all_commit((0..70).map(|_| author.queue(store)).collect()).await;
+    let rewritten = [1, 32, 33, 70];
+    author.rewrites = rewritten.map(|position| (position, b"masked".into())).into();
+    author.commit(store).await;
+
+    let expected = (1..=71)
+        .map(|it| if rewritten.contains(&it) { b"masked".into() } else { author.record_at(it) });
+    assert!(load(store, "a").await.unwrap().records.into_iter().map(|it| it.bytes).eq(expected));
 }
 
 async fn wake_ups_are_claimed_once_and_earliest_first(store: &dyn Store) {

@@ -146,6 +146,25 @@ async fn a_backup_under_load_is_whole_and_overwrites_nothing() {
     Author { position: head.position, ..author }.commit(&restored).await;
 }
 
+#[tokio::test]
+async fn a_rewritten_record_leaves_no_old_bytes_after_a_clean_stop() {
+    let folder = Folder::new();
+    let store = folder.open().await.unwrap();
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut text = |word: &str| word.repeat(random.usize(1..90)).into_bytes();
+    let mut author = Author::new("a");
+    let mut commits = Vec::new();
+    for _ in 0..2_000 {
+        author.record = Some(text("4111-1111"));
+        commits.push(author.queue(&store));
+    }
+    author.rewrites = (0..2_000).map(|it| (it * 7 % 2_000 + 1, text("masked"))).collect();
+    commits.push(author.queue(&store));
+    all_commit(commits).await;
+    store.close().await.unwrap();
+    assert!(!folder.holds("4111") && folder.holds("masked"));
+}
+
 /// Rows of changing sizes make SQLite split and merge pages, which is when it leaves copies behind.
 #[tokio::test]
 async fn erased_conversations_and_old_snapshots_leave_no_bytes_after_a_clean_stop() {

@@ -92,9 +92,9 @@ CREATE TYPE turnwise_indexed AS (
 );
 
 CREATE TYPE turnwise_step AS (
-    id text, incarnation bigint, position bigint, at bigint, last_seq bigint, record bytea, snapshot bytea,
-    id_block bytea, outbox_lanes smallint[], outbox bytea[], inbox_entry bigint, working boolean,
-    indexed turnwise_indexed
+    id text, incarnation bigint, position bigint, at bigint, last_seq bigint, record bytea,
+    rewrite_positions bigint[], rewrites bytea[], snapshot bytea, id_block bytea, outbox_lanes smallint[],
+    outbox bytea[], inbox_entry bigint, working boolean, indexed turnwise_indexed
 );
 
 -- Writes each step that is the next of its conversation, and names those. The steps come sorted by id, one for each,
@@ -125,7 +125,14 @@ BEGIN
         WHERE h.id = s.id AND h.incarnation = s.incarnation AND h.position = s.position - 1
           AND (s.inbox_entry IS NULL OR (SELECT true FROM turnwise_inbox i WHERE i.id = s.inbox_entry))
         RETURNING h.key, s.id, s.position, s.at, s.last_seq, s.record, s.id_block, s.outbox_lanes, s.outbox,
-            s.inbox_entry
+            s.inbox_entry, s.rewrite_positions, s.rewrites
+    ), rewritten AS (
+        UPDATE turnwise_log l SET bytes = r.bytes
+        FROM (
+            SELECT m.key, e.* FROM moved m, unnest(m.rewrite_positions, m.rewrites) e (position, bytes)
+            WHERE m.rewrite_positions <> '{}' OFFSET 0
+        ) r
+        WHERE l.key = r.key AND l.position = r.position
     ), logged AS (
         INSERT INTO turnwise_log SELECT key, position, at, last_seq, record FROM moved
     ), blocked AS (

@@ -67,7 +67,7 @@ CREATE TABLE versions (id INTEGER PRIMARY KEY, project BLOB NOT NULL) STRICT;
 CREATE TABLE counts (name TEXT PRIMARY KEY, count INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 
 CREATE TABLE upkeep (
-    erased INTEGER NOT NULL, -- whether a conversation was erased since the last clean stop
+    erased INTEGER NOT NULL, -- whether records were erased or rewritten since the last clean stop
     probes INTEGER NOT NULL  -- what a health check writes to
 ) STRICT;
 INSERT INTO upkeep VALUES (0, 0);
