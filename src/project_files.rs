@@ -18,7 +18,8 @@ const MAX_PROJECT_BYTES: usize = 4 * MAX_FILE_BYTES;
 
 /// Loads the project in a YAML file, or in a folder of them.
 pub fn load(path: impl AsRef<Path>) -> Result<Project, LoadError> {
-    Ok(Project::load(ProjectFiles::find(path)?.sources)?)
+    let files = ProjectFiles::find(path)?;
+    Ok(Project::load(files.sources)?.in_folder(files.folder))
 }
 
 /// Why a project could not be loaded.

@@ -70,6 +70,7 @@ pub(crate) fn compile(
         tools,
         routable: Vec::new(),
         css: compiler.css,
+        folder: None,
         has_router: definition.router.is_some(),
         lines,
         limits: compiler.limits,

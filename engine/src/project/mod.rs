@@ -57,6 +57,7 @@ pub struct Project {
     pub(crate) definition: Arc<Definition>,
     /// The definition as JSON, which the version is the hash of.
     pub(crate) stored: Vec<u8>,
+    pub(crate) folder: Option<std::path::PathBuf>,
 }
 
 /// An agent or a flow.
@@ -114,6 +115,16 @@ impl Project {
     /// The project as its author wrote it.
     pub fn definition(&self) -> &Definition {
         &self.definition
+    }
+
+    /// The folder that it was loaded from, which its relative paths start at. It is no part of the version.
+    pub fn folder(&self) -> Option<&std::path::Path> {
+        self.folder.as_deref()
+    }
+
+    /// Sets [`Project::folder`].
+    pub fn in_folder(self, folder: std::path::PathBuf) -> Project {
+        Project { folder: Some(folder), ..self }
     }
 
     /// The project as a store keeps it. It holds no secret.
