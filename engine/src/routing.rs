@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, Project, Text};
+use crate::{Name, Project, Text, model::Route, project::Entrance};
+
+/// How many examples stand in for a trigger that has no text.
+const EXAMPLES_SHOWN: usize = 3;
 
 /// Something that a message can mean.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -61,4 +64,22 @@ pub struct Guess {
     pub ranked: Vec<(Intent, f32)>,
     /// Whether the first may be acted on without a model.
     pub sure: bool,
+}
+
+impl Project {
+    /// An agent or a flow as a model is shown it when it routes.
+    pub fn route(&self, name: &str) -> Option<Route> {
+        self.target(name).map(|target| self.entrance(target).route())
+    }
+}
+
+impl Entrance {
+    pub(crate) fn route(&self) -> Route {
+        let examples = &self.examples[..self.examples.len().min(EXAMPLES_SHOWN)];
+        let by_examples = || format!("messages such as: {}", examples.join(" / ")).into();
+        Route {
+            name: self.name.clone(),
+            description: self.trigger.clone().unwrap_or_else(by_examples),
+        }
+    }
 }

@@ -101,18 +101,7 @@ impl<'a> Stepper<'a> {
                     .any(|(intent, _)| matches!(intent, Intent::Target(name) if *name == it.name))
             });
         }
-        let describe = |entrance: &Entrance| match &entrance.trigger {
-            Some(trigger) => trigger.clone(),
-            None => format!(
-                "messages such as: {}",
-                entrance.examples[..entrance.examples.len().min(3)].join(" / ")
-            )
-            .into(),
-        };
-        entrances
-            .into_iter()
-            .map(|it| Route { name: it.name.clone(), description: describe(it) })
-            .collect()
+        entrances.into_iter().map(Entrance::route).collect()
     }
 
     /// Acts on a model's routing. False when it named nothing that was on offer.
