@@ -77,6 +77,7 @@ impl Gateway {
         let not_allowed = async || ApiError::new(Code::MethodNotAllowed, "see the `Allow` header");
         api::routes(self)
             .merge(channels::routes())
+            .merge(crate::protocols::routes())
             .method_not_allowed_fallback(not_allowed)
             .with_state(self.clone())
     }

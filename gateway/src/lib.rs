@@ -11,6 +11,7 @@ mod error;
 mod gateway;
 mod log;
 mod options;
+pub mod protocols;
 mod secret;
 mod server;
 pub mod telemetry;

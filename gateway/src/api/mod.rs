@@ -8,11 +8,17 @@ mod openapi;
 mod operator;
 pub mod shapes;
 
+use std::{sync::Arc, time::Duration};
+
 use axum::{Json, Router, extract::State, routing::get};
 use http::header::CONTENT_TYPE;
+use tokio::time::timeout;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use crate::{Gateway, error::ApiError};
+use crate::{
+    Gateway,
+    error::{ApiError, Code},
+};
 
 pub fn routes(gateway: &Gateway) -> Router<Gateway> {
     let (mut router, document) = OpenApiRouter::new()
@@ -26,12 +32,14 @@ pub fn routes(gateway: &Gateway) -> Router<Gateway> {
         .routes(routes!(readyz))
         .split_for_parts();
     if let Some(metrics) = gateway.0.options.metrics.clone() {
-        let render = move || async move {
+        let render = async move |State(gateway): State<Gateway>| {
+            // The outbox's length comes from the store, and metrics matter most while that is away.
+            let _ = timeout(Duration::from_secs(1), gateway.turnwise().publish_metrics()).await;
             ([(CONTENT_TYPE, "text/plain; version=0.0.4")], metrics.render())
         };
         router = router.route("/metrics", get(render));
     }
-    let document = std::sync::Arc::new(openapi::complete(document));
+    let document = Arc::new(openapi::complete(document));
     router.route("/openapi.json", get(async move || Json(document)))
 }
 
@@ -48,9 +56,7 @@ async fn healthz() -> &'static str {
 ))]
 async fn readyz(State(gateway): State<Gateway>) -> Result<&'static str, ApiError> {
     // This route needs no key, and the store's own error may name its host.
-    let unready = |_| {
-        ApiError::new(crate::error::Code::Unavailable, "inputs are not being taken; see the log")
-    };
+    let unready = |_| ApiError::new(Code::Unavailable, "inputs are not being taken; see the log");
     gateway.turnwise().ready().await.map_err(unready)?;
     Ok("ok\n")
 }

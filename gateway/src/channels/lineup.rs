@@ -16,7 +16,7 @@ use super::{
     kinds::{Slack, StandardWebhook, Telegram, Twilio, WhatsApp},
     setup::{Setup, SetupError},
 };
-use crate::{Options, StartError};
+use crate::{Options, StartError, protocols::Door};
 
 /// What templates read as `customer.channel` in a conversation that is no channel's.
 const API: &str = "api";
@@ -25,6 +25,7 @@ const SENDS_AT_ONCE: usize = 64;
 #[derive(Default)]
 pub struct Lineup {
     lines: HashMap<Name, Arc<Line>>,
+    doors: Vec<Door>,
     announcer: Option<(Name, Arc<StandardWebhook>)>,
     retired: CancellationToken,
 }
@@ -74,11 +75,12 @@ impl Lineup {
                     && let Some((other, _)) =
                         self.announcer.replace((name.clone(), webhook.clone()))
                 {
-                    return Err(SetupError::Twice("announce", other));
+                    return Err(SetupError::Twice("`announce`", other));
                 }
                 webhook
             }
-            ChannelKind::Web | ChannelKind::Mcp | ChannelKind::A2a => return Ok(()),
+            ChannelKind::Mcp | ChannelKind::A2a => return self.open(name, setup),
+            ChannelKind::Web => return Ok(()),
         };
         self.add(name, connector, Some(setup.settings))
     }
@@ -89,21 +91,64 @@ impl Lineup {
         connector: Arc<dyn Connector>,
         settings: Option<&format::Channel>,
     ) -> Result<(), SetupError> {
-        let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
-        if !is_plain || name.is_empty() || name == API || self.lines.contains_key(name) {
-            return Err(SetupError::Name);
-        }
-        let channel = Channel {
-            name: name.clone(),
-            deferred: settings.is_some_and(|settings| settings.deferred),
-            mute_tool_flows: settings.is_some_and(|settings| settings.mute_tool_flows),
-            numbered_buttons: connector.layout(&[]).text_with_buttons.is_none(),
-            ..Channel::default()
-        };
+        let numbered_buttons = connector.layout(&[]).text_with_buttons.is_none();
+        let channel = Channel { numbered_buttons, ..self.named(name, settings)? };
         let kind = settings.map(|settings| settings.kind);
         let line = Line { channel, connector, places: Semaphore::new(SENDS_AT_ONCE), kind };
         self.lines.insert(name.clone(), Arc::new(line));
         Ok(())
+    }
+
+    fn open(&mut self, name: &Name, setup: &Setup<'_>) -> Result<(), SetupError> {
+        let (settings, secret) = (setup.settings, setup.secret()?);
+        let is_twin =
+            |door: &&Door| door.kind == settings.kind && door.secret.matches(secret.expose());
+        if let Some(twin) = self.doors().find(is_twin) {
+            return Err(SetupError::Twice("this secret", twin.channel.name.clone()));
+        }
+        let numbered_buttons = settings.kind == ChannelKind::A2a;
+        let public_url =
+            settings.public_url.is_some().then(|| setup.url("public_url", &settings.public_url));
+        self.doors.push(Door {
+            kind: settings.kind,
+            channel: Channel { numbered_buttons, ..self.named(name, Some(settings))? },
+            secret,
+            description: settings
+                .description
+                .clone()
+                .unwrap_or("A business's customer service.".into()),
+            public_url: public_url.transpose()?,
+        });
+        Ok(())
+    }
+
+    /// A new channel as the engine knows it.
+    fn named(
+        &self,
+        name: &Name,
+        settings: Option<&format::Channel>,
+    ) -> Result<Channel, SetupError> {
+        let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-');
+        if !is_plain || name.is_empty() || name == API || self.channel(name).is_some() {
+            return Err(SetupError::Name);
+        }
+        Ok(Channel {
+            name: name.clone(),
+            deferred: settings.is_some_and(|settings| settings.deferred),
+            mute_tool_flows: settings.is_some_and(|settings| settings.mute_tool_flows),
+            ..Channel::default()
+        })
+    }
+
+    fn channel(&self, name: &str) -> Option<&Channel> {
+        let mut of_doors = self.doors().map(|door| &door.channel);
+        self.line(name)
+            .map(|line| &line.channel)
+            .or_else(|| of_doors.find(|channel| channel.name == name))
+    }
+
+    pub fn doors(&self) -> impl Iterator<Item = &Door> {
+        self.doors.iter()
     }
 
     pub fn line(&self, name: &str) -> Option<&Arc<Line>> {
@@ -122,8 +167,11 @@ impl Lineup {
 
     /// The customer of a conversation that the API writes to.
     pub fn customer(&self, conversation: &str) -> Channel {
-        match self.of(conversation) {
-            Some((line, address)) => line.customer(address),
+        match conversation
+            .split_once(':')
+            .and_then(|(name, address)| Some((self.channel(name)?, address)))
+        {
+            Some((channel, address)) => Channel { customer: address.into(), ..channel.clone() },
             None => Channel { name: Name::new_static(API), ..Channel::default() },
         }
     }

@@ -23,6 +23,7 @@ pub use connector::{
 };
 pub(crate) use inbound::{Senders, routes};
 pub use lane::outbox_policy;
+pub(crate) use layout::numbered;
 pub use layout::{Layout, utf16_len};
 pub(crate) use lineup::Lineup;
 pub(crate) use polling::start_polling;

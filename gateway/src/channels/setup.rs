@@ -32,7 +32,7 @@ pub enum SetupError {
     #[error("`announce` needs `kind: webhook`")]
     Announce,
     /// Only one channel may have this.
-    #[error("the channel `{1}` has `{0}` too; keep one")]
+    #[error("the channel `{1}` has {0} too, and only one may")]
     Twice(&'static str, Name),
 }
 

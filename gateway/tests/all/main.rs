@@ -8,6 +8,7 @@ mod events;
 mod handover;
 mod layout;
 mod peers;
+mod protocols;
 mod rig;
 mod stand_in;
 mod wires;

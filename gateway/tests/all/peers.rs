@@ -26,6 +26,13 @@ async fn signatures_and_payloads_agree_with_the_vendors_sdks() {
 }
 
 #[tokio::test]
+#[ignore = "needs the official MCP and A2A SDKs: set TURNWISE_PEERS_PYTHON"]
+async fn the_official_mcp_and_a2a_clients_order_a_cake() {
+    let rig = Rig::start().await;
+    python(&rig, &[&script("protocols.py"), &rig.url]).await;
+}
+
+#[tokio::test]
 #[ignore = "needs schemathesis: set TURNWISE_PEERS_PYTHON"]
 async fn schemathesis_finds_nothing_against_the_openapi_document() {
     let rig = Rig::start().await;

@@ -97,3 +97,7 @@ channels:
     base_url: "STAND_IN"
   slack: {kind: slack, token_env: TOKEN, secret_env: SECRET, base_url: "STAND_IN"}
   webhook: {kind: webhook, secret_env: WEBHOOK_SECRET, url: "STAND_IN/hook", announce: true}
+  mcp: {kind: mcp, secret_env: SECRET, description: Takes orders for cakes.}
+  partner_mcp: {kind: mcp, secret_env: OTHER}
+  a2a: {kind: a2a, secret_env: SECRET, description: Takes orders for cakes.}
+  partner_a2a: {kind: a2a, secret_env: OTHER}

@@ -73,6 +73,7 @@ impl Setup {
             ("TOKEN", TOKEN),
             ("SECRET", SECRET),
             ("WEBHOOK_SECRET", WEBHOOK_SECRET),
+            ("OTHER", "another-secret"),
             ("BLANK", " \n"),
         ];
         let environment =
