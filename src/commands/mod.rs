@@ -2,9 +2,16 @@
 
 mod check;
 mod completions;
+mod default_store;
+#[cfg(feature = "gateway")]
+mod mcp;
+#[cfg(feature = "gateway")]
+mod serve;
 mod test;
 
 use std::process::ExitCode;
+
+use default_store::default_store;
 
 /// What the user asked for.
 #[derive(clap::Subcommand)]
@@ -13,6 +20,12 @@ pub enum Command {
     Check(check::Args),
     /// Run a project's scenarios
     Test(test::Args),
+    /// Serve a project's HTTP API and channels
+    #[cfg(feature = "gateway")]
+    Serve(serve::Args),
+    /// Let a coding assistant check, test and try a project, over MCP on standard input and output
+    #[cfg(feature = "gateway")]
+    Mcp(mcp::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -23,6 +36,10 @@ impl Command {
         match self {
             Self::Check(args) => check::run(args),
             Self::Test(args) => test::run(args),
+            #[cfg(feature = "gateway")]
+            Self::Serve(args) => serve::run(args),
+            #[cfg(feature = "gateway")]
+            Self::Mcp(args) => mcp::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }
