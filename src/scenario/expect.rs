@@ -8,11 +8,11 @@ use turnwise_engine::{Fact, MASK, Message, Name, Object, Project, Role, Text, Vi
 
 use super::{
     Fault, OneOrList,
-    format::{is_default, present},
+    format::{is_default, name_or_null, present},
     secrets::Secrets,
 };
 
-/// What is checked when a step's turn has ended. A key that is left out is not checked, and null expects none.
+/// What is checked when a step's turn has ended. A key that is left out is not checked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Expect {
@@ -29,10 +29,12 @@ pub struct Expect {
     #[serde(skip_serializing_if = "is_default")]
     pub owner: Option<Name>,
     /// The node that waits.
-    #[serde(deserialize_with = "present", skip_serializing_if = "is_default")]
+    #[serde(deserialize_with = "name_or_null", skip_serializing_if = "is_default")]
+    #[schemars(with = "Value")]
     pub node: Option<Option<Name>>,
     /// The state of the current execution, or else of the last.
-    #[serde(deserialize_with = "present", skip_serializing_if = "is_default")]
+    #[serde(deserialize_with = "name_or_null", skip_serializing_if = "is_default")]
+    #[schemars(with = "Value")]
     pub status: Option<Option<Name>>,
     /// The session's hops.
     #[serde(skip_serializing_if = "is_default")]
@@ -41,7 +43,8 @@ pub struct Expect {
     #[serde(skip_serializing_if = "is_default")]
     pub variables: Object,
     /// The label of the `end` node that was reached.
-    #[serde(deserialize_with = "present", skip_serializing_if = "is_default")]
+    #[serde(deserialize_with = "name_or_null", skip_serializing_if = "is_default")]
+    #[schemars(with = "Value")]
     pub outcome: Option<Option<Name>>,
     /// The result of the `end` node that was reached.
     #[serde(deserialize_with = "present", skip_serializing_if = "is_default")]

@@ -3,9 +3,10 @@
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
 use turnwise_engine::{Channel, Name, Object, Time};
 
-use super::{StandIns, Step};
+use super::{StandIns, Step, test_values::as_typed};
 
 /// One conversation, and what is expected of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -107,8 +108,13 @@ pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 /// Tells a key whose value is null from a key that is left out.
-pub(super) fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    deserializer: D,
-) -> Result<Option<T>, D::Error> {
-    T::deserialize(deserializer).map(Some)
+pub(super) fn present<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(from).map(Some)
+}
+
+/// Such a field's schema must take any value: where it asks for a text, the YAML reader drops a null.
+pub(super) fn name_or_null<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Option<Option<Name>>, D::Error> {
+    Ok(present(from)?.map(|value| (!value.is_null()).then(|| as_typed(&value).into())))
 }
