@@ -1,5 +1,6 @@
 //! One module per command.
 
+mod chat;
 mod check;
 mod completions;
 mod default_store;
@@ -18,6 +19,8 @@ use default_store::default_store;
 pub enum Command {
     /// Find the mistakes in a project
     Check(check::Args),
+    /// Talk to a project in the terminal
+    Chat(chat::Args),
     /// Run a project's scenarios
     Test(test::Args),
     /// Serve a project's HTTP API and channels
@@ -35,6 +38,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
             Self::Check(args) => check::run(args),
+            Self::Chat(args) => chat::run(args),
             Self::Test(args) => test::run(args),
             #[cfg(feature = "gateway")]
             Self::Serve(args) => serve::run(args),

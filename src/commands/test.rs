@@ -8,6 +8,7 @@ use turnwise::{
     ProjectFiles,
     scenario::{Coverage, Runner, Suite, printable},
 };
+use turnwise_providers::models::OpenAi;
 
 const GOOD: Style = AnsiColor::Green.on_default();
 const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -21,6 +22,9 @@ pub struct Args {
     /// List the nodes and exits that no scenario took
     #[arg(long)]
     coverage: bool,
+    /// Ask the real model in place of the scripts
+    #[arg(long)]
+    live: bool,
     /// Run only the scenarios with this text in their name
     #[arg(long, value_name = "TEXT")]
     filter: Option<String>,
@@ -34,6 +38,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let suites = load_suites(&files.scenarios)?;
     let mut coverage = Coverage::new(&project);
     let runner = Runner::new(project);
+    let runner = if args.live { runner.live(OpenAi::new()) } else { runner };
 
     let mut out = anstream::stdout();
     let (mut passed, mut failed) = (0, 0);

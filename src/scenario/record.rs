@@ -67,12 +67,21 @@ struct Recorder<'a> {
     /// The outside tools that have started, and not ended.
     running: Vec<Name>,
     labels_shown: Vec<Text>,
+    gates_open: usize,
 }
 
 impl<'a> Recorder<'a> {
     fn new(project: &'a Project) -> Recorder<'a> {
         let (steps, running, labels_shown) = Default::default();
-        Recorder { project, steps, in_turn: false, purpose: None, running, labels_shown }
+        Recorder {
+            project,
+            steps,
+            in_turn: false,
+            purpose: None,
+            running,
+            labels_shown,
+            gates_open: 0,
+        }
     }
 
     fn read(&mut self, elapsed: Duration, facts: &[Fact]) {
@@ -124,10 +133,13 @@ impl<'a> Recorder<'a> {
                 self.labels_shown = message.buttons.iter().map(|it| it.label.clone()).collect();
             }
             Fact::Data(data) => step.data = Some(Value::clone(data)),
-            Fact::GateSettled { gate, .. }
-                if matches!(step.operator, Some(OperatorStep::Approve | OperatorStep::Reject)) =>
-            {
-                step.gate.get_or_insert(gate.0);
+            Fact::GateOpened(_) => self.gates_open += 1,
+            Fact::GateSettled { gate, .. } => {
+                use OperatorStep::{Approve, Reject};
+                if self.gates_open > 1 && matches!(step.operator, Some(Approve | Reject)) {
+                    step.gate.get_or_insert(gate.0);
+                }
+                self.gates_open = self.gates_open.saturating_sub(1);
             }
             Fact::ModelAsked { purpose, .. } => self.purpose = Some(*purpose),
             // A script says nothing of an opening message that stays where it is.
