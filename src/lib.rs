@@ -4,6 +4,8 @@
 //! [`load`] a project, set it up with a [`Builder`], and [`send`](Turnwise::send) it what customers write.
 
 mod builder;
+#[cfg(doctest)]
+mod manual;
 mod project_files;
 pub mod scenario;
 

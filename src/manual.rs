@@ -1,0 +1,7 @@
+//! The manual's pages that have Rust in them, so that it runs as doctests.
+
+#[doc = include_str!("../docs/models.md")]
+struct Models;
+
+#[doc = include_str!("../docs/tools.md")]
+struct Tools;
