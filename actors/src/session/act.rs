@@ -1,7 +1,7 @@
 //! What follows a commit: replies leave, and outside work starts.
 
 use tokio::sync::oneshot;
-use turnwise_engine::{Fact, Role, Ticket, TurnEnd};
+use turnwise_engine::{Effect, Fact, Role, Ticket, TurnEnd};
 
 use super::{
     Caller, Message, Reply, Session,
@@ -54,7 +54,18 @@ impl Session {
 
         let tool_flow =
             if let Origin::ToolFlow(job, _) = &origin { self.work.span_of(*job) } else { None };
+        let mut launched = None;
         for fact in facts {
+            // A tool flow's first node belongs under that flow's span, which begins below.
+            let is_launch = |flow| {
+                effects
+                    .iter()
+                    .any(|it| matches!(it, Effect::RunToolFlow(run) if run.flow() == flow))
+            };
+            if matches!(&fact, Fact::Began { flow, .. } if is_launch(flow)) {
+                launched = Some(fact);
+                continue;
+            }
             self.turn
                 .get_or_insert_with(|| Turn::begin(&self.id))
                 .follow(&fact, tool_flow.as_ref());
@@ -72,6 +83,9 @@ impl Session {
 
         if self.driving || !effects.is_empty() || !self.work.is_empty() {
             self.start_work(origin, effects);
+        }
+        if let (Some(began), Some(turn)) = (launched, &mut self.turn) {
+            turn.follow(&began, self.work.newest_tool_flow_span());
         }
         if !self.driving {
             self.turn = None;

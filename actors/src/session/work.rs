@@ -60,6 +60,10 @@ impl Work {
         self.tool_flow(job).map(|(_, span)| span.clone())
     }
 
+    pub fn newest_tool_flow_span(&self) -> Option<&Span> {
+        self.running.iter().rev().find_map(|running| Some(self.tool_flow(running.id)?.1))
+    }
+
     fn tool_flow(&self, job: JobId) -> Option<(&RunningToolFlow, &Span)> {
         match &self.running.iter().find(|running| running.id == job)?.kind {
             Kind::ToolFlow(flow, span) => Some((flow, span)),
