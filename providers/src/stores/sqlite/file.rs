@@ -26,7 +26,20 @@ pub(super) struct Claimed {
     pub path: PathBuf,
     pub connection: Connection,
     /// Held on a file beside the store, so that a backup can still read the store itself.
-    pub lock: File,
+    lock: File,
+}
+
+impl Claimed {
+    /// Empties the write-ahead log, the only place where old bytes stay: in the file, `secure_delete` zeroes them.
+    pub fn close(self) -> Result<()> {
+        let sql = "PRAGMA wal_checkpoint(TRUNCATE)";
+        if self.connection.query_row(sql, [], |blocked| blocked.get(0)).map_err(explain)? {
+            tracing::warn!("another program is reading the store, so its write-ahead log stays");
+        }
+        self.connection.close().map_err(|(_, error)| explain(error))?;
+        drop(self.lock);
+        Ok(())
+    }
 }
 
 /// Opens the store at `path`, or makes one. A file that is refused stays as it was.
@@ -135,7 +148,7 @@ pub(super) fn connect(path: &Path, mode: OpenFlags) -> rusqlite::Result<Connecti
     Ok(connection)
 }
 
-pub(super) fn pragma(connection: &Connection, name: &str) -> rusqlite::Result<i64> {
+fn pragma(connection: &Connection, name: &str) -> rusqlite::Result<i64> {
     connection.pragma_query_value(None, name, |row| row.get(0))
 }
 
@@ -166,7 +179,7 @@ pub(super) fn copy(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
+fn beside(path: &Path, suffix: &str) -> PathBuf {
     let mut name = OsString::from(path);
     name.push(suffix);
     name.into()

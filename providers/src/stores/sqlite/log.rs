@@ -4,7 +4,7 @@ use rusqlite::{Connection, OptionalExtension, Result, params};
 use turnwise_actors::store::{self, IdBlock, Loaded, Record, Start, StoreError};
 use turnwise_engine::Time;
 
-use super::{outbox, scrub};
+use super::outbox;
 use crate::stores::columns::{self, HEAD, Step, signed};
 
 const BLOCK: i64 = IdBlock::RECORDS as i64;
@@ -96,7 +96,7 @@ fn rewrite(connection: &Connection, id: &str, position: i64, bytes: &[u8]) -> Re
     let row = (position..from.position)
         .try_fold(from.row, |row, _| previous.query_row([row], |row| row.get(0)))?;
     connection.prepare_cached("UPDATE log SET bytes = ? WHERE row = ?")?.execute((bytes, row))?;
-    scrub::all_at_close(connection)
+    Ok(())
 }
 
 pub(super) fn load(
@@ -203,6 +203,5 @@ pub(super) fn erase(connection: &Connection, id: &str) -> Result<bool> {
     connection.prepare_cached("DELETE FROM blocks WHERE key = ?")?.execute([key])?;
     connection.prepare_cached("DELETE FROM heads WHERE key = ?")?.execute([key])?;
     connection.prepare_cached("DELETE FROM outbox WHERE conversation = ?")?.execute([id])?;
-    scrub::all_at_close(connection)?;
     Ok(true)
 }

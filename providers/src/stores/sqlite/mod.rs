@@ -4,7 +4,6 @@ mod file;
 mod log;
 mod outbox;
 mod readers;
-mod scrub;
 mod search;
 mod writer;
 
@@ -174,7 +173,7 @@ impl Store for SqliteStore {
     }
 
     async fn health(&self) -> Result<()> {
-        self.execute("UPDATE upkeep SET probes = probes + 1", ()).await
+        self.execute("UPDATE health SET checks = checks + 1", ()).await
     }
 
     async fn close(&self) -> Result<()> {

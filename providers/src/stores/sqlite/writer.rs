@@ -10,7 +10,6 @@ use turnwise_actors::store::{Result, StoreError};
 use super::{
     closed,
     file::{Claimed, explain},
-    scrub,
 };
 
 /// Keeps the wait of a transaction's first write short under a backlog.
@@ -60,7 +59,7 @@ impl Writer {
                 write_group(&file.connection, group.collect());
             }
             if let Ok(reply) = closing.try_recv() {
-                let _ = reply.send(scrub::close(file));
+                let _ = reply.send(file.close());
             }
         });
         thread.map_err(|error| StoreError::Unusable(format!("cannot start a thread: {error}")))?;

@@ -66,8 +66,6 @@ CREATE TABLE versions (id INTEGER PRIMARY KEY, project BLOB NOT NULL) STRICT;
 
 CREATE TABLE counts (name TEXT PRIMARY KEY, count INTEGER NOT NULL) STRICT, WITHOUT ROWID;
 
-CREATE TABLE upkeep (
-    erased INTEGER NOT NULL, -- whether records were erased or rewritten since the last clean stop
-    probes INTEGER NOT NULL  -- what a health check writes to
-) STRICT;
-INSERT INTO upkeep VALUES (0, 0);
+-- What a health check writes to.
+CREATE TABLE health (checks INTEGER NOT NULL) STRICT;
+INSERT INTO health VALUES (0);
