@@ -4,6 +4,7 @@ mod chat;
 mod check;
 mod completions;
 mod default_store;
+mod load;
 #[cfg(feature = "gateway")]
 mod mcp;
 #[cfg(feature = "gateway")]
@@ -29,6 +30,8 @@ pub enum Command {
     /// Let a coding assistant check, test and try a project, over MCP on standard input and output
     #[cfg(feature = "gateway")]
     Mcp(mcp::Args),
+    /// Send a project many conversations, and time the answers
+    Load(load::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -44,6 +47,7 @@ impl Command {
             Self::Serve(args) => serve::run(args),
             #[cfg(feature = "gateway")]
             Self::Mcp(args) => mcp::run(args),
+            Self::Load(args) => load::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

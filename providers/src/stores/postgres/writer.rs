@@ -45,8 +45,12 @@ impl Writers {
     pub fn commit(&self, step: Step) -> Committing {
         let (reply, outcome) = oneshot::channel();
         let writer = self.hasher.hash_one(&step.id) as usize % WRITERS;
-        match self.queues.read().get(writer).map(|queue| queue.try_send((step, reply))) {
-            Some(Ok(())) => Committing::Queued(outcome),
+        let queues = self.queues.read();
+        match queues.get(writer).map(mpsc::Sender::try_reserve) {
+            Some(Ok(place)) => {
+                place.send((step, reply));
+                Committing::Queued(outcome)
+            }
             Some(Err(mpsc::error::TrySendError::Full(_))) => Committing::Done(Err(
                 StoreError::Unavailable("too many writes are waiting for PostgreSQL".into()),
             )),
