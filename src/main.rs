@@ -2,7 +2,7 @@
 
 mod commands;
 
-use std::process::ExitCode;
+use std::{io, process::ExitCode};
 
 use clap::Parser;
 
@@ -23,7 +23,11 @@ struct Cli {
 
 fn main() -> ExitCode {
     Cli::parse().command.run().unwrap_or_else(|error| {
-        anstream::eprintln!("error: {error:#}");
+        // A reader such as `head` that has had enough needs no message.
+        if error.downcast_ref::<io::Error>().is_none_or(|it| it.kind() != io::ErrorKind::BrokenPipe)
+        {
+            anstream::eprintln!("error: {error:#}");
+        }
         if error.is::<commands::WrongUsage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
     })
 }

@@ -28,14 +28,15 @@ impl Runner {
         heading: Scenario,
     ) -> Result<Scenario, Error> {
         let log = read_log(turnwise, conversation, 0).await?;
-        let began = Time(log.first().ok_or(Error::NotFound)?.at.0 / 1000 * 1000);
+        // Rounding every moment up keeps each timer due by the time that it fired.
+        let second = |time: Time| (time.0 + 999).div_euclid(1000);
+        let first = second(log.first().ok_or(Error::NotFound)?.at);
         let mut recorder = Recorder::new(&self.project);
         for Recorded { at, facts, .. } in &log {
-            // Rounding every moment up keeps each timer due by the time that it fired.
-            let elapsed =
-                Duration::from_secs(u64::try_from(at.0 - began.0).unwrap_or(0).div_ceil(1000));
-            recorder.read(elapsed, facts);
+            recorder
+                .read(Duration::from_secs((second(*at) - first).try_into().unwrap_or(0)), facts);
         }
+        let began = Time(first * 1000);
         let mut scenario =
             Scenario { now: Some(Moment(began)), steps: recorder.finish(), ..heading };
         self.unmask(&mut scenario).await?;

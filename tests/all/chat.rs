@@ -27,11 +27,11 @@ fn replies_and_numbered_buttons_go_to_stdout_and_nothing_else_does() {
 }
 
 #[test]
-fn input_as_windows_saves_it_gives_the_same_replies() {
+fn input_with_a_bom_and_any_line_ending_gives_the_same_replies() {
     let clean = chat("examples/refund", &[], "/reset\nHello\nB100\n");
     assert!(clean.stdout.contains("24 euros"));
     assert_eq!(
-        chat("examples/refund", &[], "\u{feff}/reset\r\nHello\r\n\r\nB100").stdout,
+        chat("examples/refund", &[], "\u{feff}/reset\r\n\r\nHello\rB100").stdout,
         clean.stdout
     );
 }

@@ -1,10 +1,12 @@
 //! Reads lines on a thread of its own, so that timers can speak while nobody types.
 
 use std::{
+    collections::VecDeque,
     io::{self, BufRead, IsTerminal, Read},
     sync::mpsc,
 };
 
+use anyhow::{Context, ensure};
 use rustyline::{Config, DefaultEditor, error::ReadlineError};
 use tokio::sync::oneshot;
 
@@ -21,7 +23,7 @@ pub struct Keyboard(mpsc::SyncSender<oneshot::Sender<Typed>>);
 /// Line editing at a terminal, and plain lines otherwise.
 pub fn open(trace: bool) -> anyhow::Result<(Keyboard, Screen)> {
     if !(io::stdin().is_terminal() && io::stdout().is_terminal()) {
-        return Ok((Keyboard::spawn(read_piped), Screen::piped(trace)));
+        return Ok((Keyboard::spawn(piped_lines()), Screen::piped(trace)));
     }
     let mut editor = DefaultEditor::with_config(Config::builder().auto_add_history(true).build())?;
     // A dumb terminal has no printer, and no prompt to redraw either.
@@ -50,11 +52,18 @@ impl Keyboard {
     }
 }
 
-fn read_piped() -> Typed {
-    let mut line = String::new();
-    let read = io::stdin().lock().take(MAX_LINE_BYTES).read_line(&mut line);
-    let bytes = anyhow::Context::context(read, "the input could not be read as UTF-8 text")?;
-    anyhow::ensure!((bytes as u64) < MAX_LINE_BYTES, "a line is longer than 16 MiB");
-    Ok((bytes > 0)
-        .then(|| line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).into()))
+/// Lines may end in LF, CRLF or CR.
+fn piped_lines() -> impl FnMut() -> Typed {
+    let mut pending = VecDeque::new();
+    move || {
+        if pending.is_empty() {
+            let mut text = String::new();
+            let read = io::stdin().lock().take(MAX_LINE_BYTES).read_line(&mut text);
+            let bytes = read.context("the input could not be read as UTF-8 text")?;
+            ensure!((bytes as u64) < MAX_LINE_BYTES, "a line is longer than 16 MiB");
+            let lines = text.trim_start_matches('\u{feff}').split_terminator(['\r', '\n']);
+            pending.extend(lines.map(String::from));
+        }
+        Ok(pending.pop_front())
+    }
 }
