@@ -1,9 +1,14 @@
 //! Finds the mistakes in a project before its customers do.
 
+mod allow;
 pub(crate) mod codes;
 mod diagnostic;
 mod findings;
+mod keywords;
+mod lints;
 mod report;
+mod subject;
+mod wording;
 
 pub use diagnostic::{Diagnostic, Location, Path, Segment, Severity};
 pub use findings::nearest;
@@ -24,4 +29,21 @@ pub struct Lint {
     pub why: &'static str,
     /// How to mend it.
     pub help: &'static str,
+}
+
+impl Lint {
+    /// Every kind of finding.
+    pub fn all() -> impl Iterator<Item = &'static Lint> + Clone {
+        codes::ALL.iter().copied().chain(lints::ALL.iter().map(|(lint, _)| *lint))
+    }
+}
+
+/// Runs every lint, and drops the warnings that the project allows.
+pub(crate) fn lint(definition: &crate::format::Definition, findings: &mut Findings) {
+    let subject = subject::Subject::new(definition);
+    for (_, check) in lints::ALL {
+        check(&subject, findings);
+    }
+    keywords::check(&subject, findings);
+    allow::apply(&subject, findings);
 }

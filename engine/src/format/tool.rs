@@ -39,6 +39,8 @@ section! {
             run_flow: Option<RunFlow>,
             /// Ends or transfers a voice call.
             call_control: Option<CallControl>,
+            /// The codes of warnings to silence at this tool.
+            allow: Vec<Name>,
         }
     }
 }

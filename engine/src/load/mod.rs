@@ -7,20 +7,25 @@ mod shape;
 mod source;
 mod tree;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
+use conform::Conformer;
 pub use document::Document;
 use foldhash::HashSet;
 pub use parser::{MAX_ALIAS_BYTES, MAX_NESTING};
 use shape::Shapes;
 pub use source::{MAX_FILE_BYTES, Source};
+use tree::Tree;
 
 use crate::{
     Project,
-    check::{Findings, Report, Segment},
+    check::{Findings, Path, Report, Segment, lint},
     compile::compile,
     format::Definition,
 };
+
+static SHAPES: LazyLock<Shapes> =
+    LazyLock::new(|| Shapes::of(schemars::schema_for!(Definition).as_value()));
 
 /// All that checking a project found out.
 #[derive(Debug)]
@@ -29,7 +34,7 @@ pub struct Checked {
     /// The project, unless it has an error.
     pub project: Option<Project>,
     /// As much as could be read, errors or not. It is `None` when a file does not parse.
-    pub draft: Option<std::sync::Arc<Definition>>,
+    pub draft: Option<Arc<Definition>>,
     /// Every error and warning.
     pub report: Report,
 }
@@ -37,14 +42,12 @@ pub struct Checked {
 impl Checked {
     /// Checks a project's files.
     pub fn sources(sources: Vec<Source>) -> Checked {
-        static SHAPES: LazyLock<Shapes> =
-            LazyLock::new(|| Shapes::of(schemars::schema_for!(Definition).as_value()));
         let document = Document::parse(sources);
         let (definition, mut findings) = document.read_leniently(&SHAPES);
         let Some(definition) = definition else {
             return Checked { project: None, draft: None, report: document.report(findings) };
         };
-        let Checked { project, draft, report } = Checked::definition(definition);
+        let Checked { project, draft, report } = Checked::read(definition);
         let project = project.filter(|_| findings.all.is_empty());
 
         // A value that reading had to make up would only be reported again.
@@ -59,10 +62,23 @@ impl Checked {
 
     /// Checks a project that was built in Rust.
     pub fn definition(definition: Definition) -> Checked {
-        let definition = std::sync::Arc::new(definition);
+        // Rust's types do not hold ranges, such as that `attempts` is at least one.
+        let mut findings = Findings::default();
+        let tree = Tree::from_json(&serde_json::json!(definition));
+        Conformer { shapes: &SHAPES, findings: &mut findings, path: Path::default() }
+            .value(&tree, Shapes::ROOT);
+        let mut checked = Checked::read(definition);
+        checked.project.take_if(|_| findings.has_errors());
+        checked.report.diagnostics.extend(findings.all);
+        checked
+    }
+
+    fn read(definition: Definition) -> Checked {
+        let definition = Arc::new(definition);
         let mut findings = Findings::default();
         let stored = serde_json::to_vec(&definition).expect("a definition has only texts as keys");
         let project = compile(&definition, stored, &mut findings);
+        lint(&definition, &mut findings);
         Checked {
             project: project.filter(|_| !findings.has_errors()),
             draft: Some(definition),

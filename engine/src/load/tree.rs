@@ -31,6 +31,23 @@ pub(super) enum Content {
 pub(super) type Entries = Named<(Span, Tree)>;
 
 impl Tree {
+    /// A tree that was written nowhere.
+    pub fn from_json(value: &Value) -> Tree {
+        let span = Span::default();
+        let content = match value {
+            Value::String(text) => Content::Quoted(text.into()),
+            Value::Array(items) => Content::List(items.iter().map(Tree::from_json).collect()),
+            Value::Object(entries) => Content::Map(Arc::new(
+                entries
+                    .iter()
+                    .map(|(key, value)| (key.into(), (span, Tree::from_json(value))))
+                    .collect(),
+            )),
+            other => Content::Plain(other.to_string().into()),
+        };
+        Tree { span, content }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(&self.content, Content::Plain(text) if is_null(text))
     }
