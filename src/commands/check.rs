@@ -2,8 +2,11 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use turnwise::ProjectFiles;
-use turnwise_engine::{check::Severity, load::Checked};
+use turnwise::{LoadError, ProjectFiles};
+use turnwise_engine::{
+    check::{Report, Severity},
+    load::Checked,
+};
 
 /// The arguments of `check`.
 #[derive(clap::Args)]
@@ -24,7 +27,19 @@ enum Format {
 
 /// Prints the findings. Only errors fail.
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let report = Checked::sources(ProjectFiles::find(&args.project)?.sources).report;
+    let report = match (ProjectFiles::find(&args.project), args.format) {
+        (Ok(files), _) => Checked::sources(files.sources).report,
+        (Err(error), Format::Text) => return Err(error.into()),
+        // A program that asked for JSON gets it, whatever went wrong.
+        (Err(error), Format::Json) => {
+            let (file, line) = match &error {
+                LoadError::Encoding { path, line } => (path, *line),
+                LoadError::Unreadable { path, .. } | LoadError::TooLarge { path, .. } => (path, 1),
+                _ => (&args.project, 1),
+            };
+            Report::unreadable(&file.to_string_lossy(), line, error.to_string())
+        }
+    };
     match args.format {
         Format::Json => {
             anstream::println!("{}", serde_json::to_string_pretty(&report.diagnostics)?)

@@ -4,9 +4,12 @@ mod chat;
 mod check;
 mod completions;
 mod default_store;
+mod graph;
+mod init;
 mod load;
 #[cfg(feature = "gateway")]
 mod mcp;
+mod schema;
 #[cfg(feature = "gateway")]
 mod serve;
 mod test;
@@ -18,6 +21,8 @@ use default_store::default_store;
 /// What the user asked for.
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Make a starter project
+    Init(init::Args),
     /// Find the mistakes in a project
     Check(check::Args),
     /// Talk to a project in the terminal
@@ -32,6 +37,10 @@ pub enum Command {
     Mcp(mcp::Args),
     /// Send a project many conversations, and time the answers
     Load(load::Args),
+    /// Draw a project's flows, as a Mermaid chart
+    Graph(graph::Args),
+    /// Print the JSON Schema of project files, for editors
+    Schema(schema::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -40,6 +49,7 @@ impl Command {
     /// Runs the command. An error is printed and ends the process with status 1, or 2 for [`WrongUsage`].
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Init(args) => init::run(args),
             Self::Check(args) => check::run(args),
             Self::Chat(args) => chat::run(args),
             Self::Test(args) => test::run(args),
@@ -48,6 +58,8 @@ impl Command {
             #[cfg(feature = "gateway")]
             Self::Mcp(args) => mcp::run(args),
             Self::Load(args) => load::run(args),
+            Self::Graph(args) => graph::run(args),
+            Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -98,6 +98,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 struct Parts<'a> {
     numbers: Vec<&'a str>,
     month: Option<i16>,
+    numbers_before_month: usize,
     weekday: Option<i8>,
     relative: Option<i8>,
     /// The numbers carry their units, as in `3月4日`.
@@ -120,6 +121,7 @@ fn parts(text: &str) -> Option<Parts<'_>> {
         {
             parts.relative.replace(*days).is_some()
         } else if let [(month, _)] = months[..] {
+            parts.numbers_before_month = parts.numbers.len();
             parts.month.replace(month).is_some()
         } else if ["年", "月", "日", "号", "년", "월", "일"]
             .iter()
@@ -163,7 +165,10 @@ fn date(text: &str, today: Date, language: Option<&str>) -> Option<Date> {
         (_, _, Some(_)) => return None,
         ([day], Some(month), _) => on(None, month, day)?,
         ([year, day], Some(month), _) if year.len() == 4 => on(Some(year), month, day)?,
-        ([day, year], Some(month), _) => on(Some(year), month, day)?,
+        // Two short numbers are a day and a year only with the month between them: "3-14 March" is a range.
+        ([day, year], Some(month), _) if year.len() == 4 || parts.numbers_before_month == 1 => {
+            on(Some(year), month, day)?
+        }
         ([year, month, day], None, _) if year.len() == 4 => on(Some(year), number(month)?, day)?,
         ([first, second, year @ ..], None, _) if year.len() <= 1 => {
             let year = year.first().copied();

@@ -12,6 +12,11 @@ macro_rules! errors {
 }
 
 errors! {
+    UNREADABLE_FILE "unreadable-file" {
+        finds: "A path that cannot be read, is not UTF-8, is too large or holds no project.",
+        why: "Nothing could be checked.",
+        help: "Name a YAML file, or a folder with at least one, saved as UTF-8.",
+    }
     INVALID_YAML "invalid-yaml" {
         finds: "A file that is not well-formed YAML.",
         why: "Nothing in the file can be read until it parses.",

@@ -4,7 +4,7 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Diagnostic, Location, Severity};
+use super::{Diagnostic, Findings, Location, Path, Severity, codes::UNREADABLE_FILE};
 
 /// Every finding, in the order of the files. It displays as a compiler's output does.
 #[derive(Clone, Default, PartialEq, thiserror::Error)]
@@ -15,6 +15,14 @@ pub struct Report {
 }
 
 impl Report {
+    /// The report of a project whose files could not be had.
+    pub fn unreadable(file: &str, line: usize, message: String) -> Report {
+        let mut findings = Findings::default();
+        findings.add(&UNREADABLE_FILE, Path::default(), message).location =
+            Some(Location { file: file.into(), line, column: 1, excerpt: None });
+        Report { diagnostics: findings.all }
+    }
+
     /// How many findings have this severity.
     pub fn count(&self, severity: Severity) -> usize {
         self.diagnostics.iter().filter(|found| found.severity == severity).count()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use serde_saphyr::granit_parser::{self, Event, ScalarStyle, StrInput, Tag};
+use serde_saphyr::granit_parser::{self, ErrorKind, Event, ScalarStyle, StrInput, Tag};
 
 use super::{
     source::{MAX_FILE_BYTES, Source, Span},
@@ -81,6 +81,9 @@ impl Reader<'_> {
                 Ok((event, span)) => (event, self.span(span)),
                 Err(error) => {
                     let span = self.span(granit_parser::Span::empty(*error.marker()));
+                    if matches!(error.kind(), ErrorKind::RecursionLimitExceeded) {
+                        check_nesting(usize::MAX, span)?;
+                    }
                     return problem(&INVALID_YAML, span, error.info().to_string());
                 }
             };

@@ -87,7 +87,7 @@ impl HttpTool {
                 }
                 (Origin::Literal, _) => url.push_str(piece),
                 (Origin::Fixed, UrlPart::Host) => url.push_str(piece.trim()),
-                (Origin::Data, UrlPart::Host) => {
+                (_, UrlPart::Host) => {
                     return refuse("only `env` and constants may supply a URL's host");
                 }
                 (Origin::Fixed, UrlPart::Path) => {
@@ -95,7 +95,7 @@ impl HttpTool {
                 }
                 (_, part) => {
                     values_in_path.extend((part == UrlPart::Path).then_some(url.len()));
-                    url.extend(utf8_percent_encode(piece, URL_VALUE));
+                    push_encoded(&mut url, piece, origin);
                 }
             }
             Ok(())
@@ -133,6 +133,13 @@ impl UrlPart {
     }
 }
 
+fn push_encoded(text: &mut String, piece: &str, origin: Origin) {
+    match origin {
+        Origin::Encoded => text.push_str(piece),
+        _ => text.extend(utf8_percent_encode(piece, URL_VALUE)),
+    }
+}
+
 fn segment_at(url: &str, at: usize) -> &str {
     let start = url[..at].rfind('/').map_or(0, |slash| slash + 1);
     url[start..].split(['/', '?', '#']).next().unwrap_or_default()
@@ -163,7 +170,7 @@ fn render_body(
                 text.push_str(piece);
             }
             _ if is("json") => push_json(&mut text, piece, quoted.inside),
-            _ if is("urlencoded") => text.extend(utf8_percent_encode(piece, URL_VALUE)),
+            _ if is("urlencoded") => push_encoded(&mut text, piece, origin),
             _ if is("xml") || is("html") => _ = write!(text, "{}", minijinja::HtmlEscape(piece)),
             _ => text.push_str(piece),
         }

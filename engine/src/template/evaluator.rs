@@ -24,6 +24,8 @@ pub(crate) enum Origin {
     Fixed,
     /// The conversation.
     Data,
+    /// The conversation, through `urlencode`.
+    Encoded,
 }
 
 /// Takes a template's output, piece by piece.
@@ -79,7 +81,12 @@ impl<'a> Evaluator<'a> {
         }
         let value = self.value(expr)?;
         let text = json::to_text(&value).ok_or_else(|| TemplateError::unset(source))?;
-        self.write(&text, if expr.is_fixed() { Origin::Fixed } else { Origin::Data }, sink)
+        let origin = match expr {
+            Expr::Apply(Applied::Filter, name, _) if name == "urlencode" => Origin::Encoded,
+            _ if expr.is_fixed() => Origin::Fixed,
+            _ => Origin::Data,
+        };
+        self.write(&text, origin, sink)
     }
 
     fn write(&mut self, text: &str, origin: Origin, sink: &mut Sink) -> Outcome<()> {
@@ -225,6 +232,14 @@ impl<'a> Evaluator<'a> {
             (Applied::Test, "none") => {
                 Ok(values.iter().all(|value| value.is_undefined() || value.is_none()).into())
             }
+            // Filters would skip an unset item of a written list without a word.
+            (Applied::Filter, _)
+                if name != "select"
+                    && matches!(arguments.positional[..], [Expr::List(_), ..])
+                    && has_unset_item(&values[0]) =>
+            {
+                Ok(Value::UNDEFINED)
+            }
             _ => self.unless_unset(&values, |values| library::apply(kind, name, values)),
         }
     }
@@ -251,4 +266,8 @@ impl<'a> Evaluator<'a> {
 /// The steps that it takes to go through a value.
 fn weight(value: &Value) -> usize {
     value.as_str().map_or_else(|| value.len().unwrap_or(0) / 4, |text| text.len() / 64)
+}
+
+fn has_unset_item(list: &Value) -> bool {
+    list.try_iter().is_ok_and(|mut items| items.any(|item| item.is_undefined()))
 }

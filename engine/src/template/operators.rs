@@ -82,7 +82,9 @@ pub(super) fn apply(
     let is_list = |value: &Value| matches!(value.kind(), ValueKind::Seq | ValueKind::Iterable);
     let value = match operator {
         Operator::Concatenate => join(),
-        Operator::Add if left.as_str().is_some() && right.as_str().is_some() => join(),
+        Operator::Add if left.as_str().is_some() && right.as_str().is_some() => {
+            Moment::of(left).and_then(|moment| moment.plus(right)).or_else(join)
+        }
         Operator::Add if is_list(left) && is_list(right) => {
             Some([left, right].into_iter().flat_map(Value::try_iter).flatten().collect())
         }

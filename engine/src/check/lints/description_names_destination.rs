@@ -12,7 +12,7 @@ pub(super) const LINT: Lint = Lint {
 pub(super) fn check(project: &Subject, findings: &mut Findings) {
     // A clause that begins with a move. "The customer wants to go to a shop" has a subject, and is a condition.
     pattern!(
-        MOVE = r"(^|[,.;:(-] ?|\b(then|so|and then|should|must|will|use (this|it) to|(this|which) (exit |outcome )?) ?)(go(es)?|rout(e|es)|mov(e|es)|proceeds?|continues?|jumps?|leads?|sends?|takes?|transfers?|hands?|pass(es)?|forwards?|redirects?|escalates?|switch(es)?|advances?|exits?|skips?|directs?)( (them|it|him|her|the (customer|user|caller|conversation|call|chat)))?( (on|over|off|back|ahead|straight|directly))* (to|into|with the)\b|->|→|\bnext (step|node|stop)\b|\bthe \w+( \w+)? node\b"
+        MOVE = r"(^|[,.;:(] ?| - |\b(then|so|and then|should|must|will|use (this|it) to|(this|which) (exit |outcome )?) ?)(go(es)?|rout(e|es)|mov(e|es)|proceeds?|continues?|jumps?|leads?|sends?|takes?|transfers?|hands?|pass(es)?|forwards?|redirects?|escalates?|switch(es)?|advances?|exits?|skips?|directs?)( (them|it|him|her|the (customer|user|caller|conversation|call|chat)))?( (on|over|off|back|ahead|straight|directly))* (to|into|with the)\b|->|→|\bnext (step|node|stop)\b|\bthe \w+( \w+)? node\b"
     );
     for flow in &project.flows {
         for at in flow.agent_nodes() {

@@ -16,11 +16,11 @@ pub(super) fn check(project: &Subject, findings: &mut Findings) {
         let meanings: Vec<_> = at
             .outcomes()
             .take(10)
-            .map(|(wire, exit)| (wire, Meaning::of(description(exit))))
+            .map(|(wire, exit)| (wire, Meaning::alternatives(description(exit))))
             .collect();
         for (index, (wire, meaning)) in meanings.iter().enumerate() {
             if let Some((earlier, _)) =
-                meanings[..index].iter().find(|(_, earlier)| earlier.overlaps(meaning))
+                meanings[..index].iter().find(|(_, earlier)| overlap(earlier, meaning))
             {
                 let message =
                     format!("the descriptions of `{}` and `{}` overlap", earlier.label, wire.label);
@@ -59,7 +59,28 @@ const SYNONYMS: [&str; 12] = [
 /// The words that carry a description's meaning, as stems.
 struct Meaning(BTreeSet<String>);
 
+/// Whether one description covers the other, or both list the same alternative.
+fn overlap(one: &[Meaning], other: &[Meaning]) -> bool {
+    let shared =
+        |one: &Meaning| !one.0.is_empty() && other[1..].iter().any(|other| one.0 == other.0);
+    one[0].overlaps(&other[0])
+        || one[0].contrasts().eq(other[0].contrasts()) && one[1..].iter().any(shared)
+}
+
 impl Meaning {
+    /// The whole description, and then each part of it between `or`s.
+    fn alternatives(description: &str) -> Vec<Meaning> {
+        std::iter::once(description)
+            .chain(description.split(" or ").take(10))
+            .map(Meaning::of)
+            .collect()
+    }
+
+    fn contrasts(&self) -> impl Iterator<Item = &String> {
+        static CONTRASTS: LazyLock<Meaning> = LazyLock::new(|| Meaning::of(CONTRAST));
+        self.0.intersection(&CONTRASTS.0)
+    }
+
     fn of(description: &str) -> Meaning {
         static USUAL: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
             let group = |group: &'static str| {
@@ -75,13 +96,9 @@ impl Meaning {
     }
 
     fn overlaps(&self, other: &Meaning) -> bool {
-        static CONTRASTS: LazyLock<Meaning> = LazyLock::new(|| Meaning::of(CONTRAST));
-        let covers = |wide: &Meaning, narrow: &Meaning| {
-            !wide.0.is_empty()
-                && wide.0.is_subset(&narrow.0)
-                && !narrow.0.difference(&wide.0).any(|word| CONTRASTS.0.contains(word))
-        };
-        covers(self, other) || covers(other, self)
+        let covers =
+            |wide: &Meaning, narrow: &Meaning| !wide.0.is_empty() && wide.0.is_subset(&narrow.0);
+        (covers(self, other) || covers(other, self)) && self.contrasts().eq(other.contrasts())
     }
 }
 

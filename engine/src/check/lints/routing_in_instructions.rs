@@ -29,7 +29,7 @@ pub(super) fn check(project: &Subject, findings: &mut Findings) {
 
 fn routes(sentence: &str, project: &Subject, flow: &FlowAt, at: &NodeAt) -> bool {
     pattern!(
-        MOVE = r"(?<before>\b(?:not|never|don't|to|they|customer) )?\b(?:(?<strong>route|transfer|hand|escalate|redirect|forward)|go|goto|move|proceed|continue|jump|send|take|pass|switch|skip|advance|transition|return|branch)(?: (?:them|him|her|the (?:customer|user|caller|conversation|call|chat)))?(?: (?:on|over|off|back|ahead|straight|directly))* (?:to|into|with|at) (?:the |an? |our )?[`'\x22]?(?<place>\w+)(?<rest>(?:[`'\x22]? \w+){0,2})"
+        MOVE = r"(?<before>\b(?:not|never|don't|to|they|customer) )?\b(?:(?<strong>route|transfer|hand|escalate|redirect|forward)|go|goto|move|proceed|continue|jump|send|take|pass|switch|skip|advance|transition|return|branch)(?: (?:them|him|her|(?:\w+ )?(?:customer|user|caller|conversation|call|chat)s?))?(?: (?:on|over|off|back|ahead|straight|directly))* (?:to|into|with|at) (?:the |an? |our )?[`'\x22]?(?<place>\w+)(?<rest>(?:[`'\x22]? \w+){0,2})"
     );
     pattern!(PART = r"\b(node|flow|branch)\b|\w (step|stage)\b");
     pattern!(

@@ -1,4 +1,5 @@
 use super::*;
+use crate::check::nearest;
 
 pub(super) const LINT: Lint = Lint {
     code: "unreachable-node",
@@ -17,7 +18,7 @@ pub(super) fn check(project: &Subject, findings: &mut Findings) {
             |index: usize| flow.nodes[index].wires.iter().filter_map(|wire| flow.target(wire));
         let reached = reach(flow.nodes.len(), shared.chain([start]).collect(), targets);
         let nodes = || flow.nodes.iter().zip(&reached);
-        // A misspelt way out has its own finding, and would make all that follows it look unreachable.
+        // A misspelt or unreadable way out has its own finding, and would make all that follows it look unreachable.
         let named = nodes()
             .filter(|(_, reached)| **reached)
             .flat_map(|(at, _)| &at.wires)
@@ -27,7 +28,7 @@ pub(super) fn check(project: &Subject, findings: &mut Findings) {
         if named
             .filter(|name| flow.index(name).is_none())
             .take(10)
-            .any(|name| crate::check::nearest(name, unreached()).is_some())
+            .any(|name| name.is_empty() || nearest(name, unreached()).is_some())
         {
             continue;
         }
