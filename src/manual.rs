@@ -5,3 +5,6 @@ struct Models;
 
 #[doc = include_str!("../docs/tools.md")]
 struct Tools;
+
+#[doc = include_str!("../docs/embedding.md")]
+struct Embedding;

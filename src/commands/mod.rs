@@ -1,5 +1,6 @@
 //! One module per command.
 
+mod backup;
 mod chat;
 mod check;
 mod completions;
@@ -37,10 +38,15 @@ pub enum Command {
     Mcp(mcp::Args),
     /// Send a project many conversations, and time the answers
     Load(load::Args),
+<<<<<<< Updated upstream
     /// Draw a project's flows, as a Mermaid chart
     Graph(graph::Args),
     /// Print the JSON Schema of project files, for editors
     Schema(schema::Args),
+=======
+    /// Copy a SQLite store, also while it is being served
+    Backup(backup::Args),
+>>>>>>> Stashed changes
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -58,8 +64,12 @@ impl Command {
             #[cfg(feature = "gateway")]
             Self::Mcp(args) => mcp::run(args),
             Self::Load(args) => load::run(args),
+<<<<<<< Updated upstream
             Self::Graph(args) => graph::run(args),
             Self::Schema(args) => schema::run(args),
+=======
+            Self::Backup(args) => backup::run(args),
+>>>>>>> Stashed changes
             Self::Completions(args) => completions::run(args),
         }
     }

@@ -1,7 +1,9 @@
 //! Tests of the library and the command-line tool, as one binary.
 
 mod chat;
+mod crash;
 mod docs;
+mod embedding;
 mod examples;
 mod rules;
 mod scenarios;
