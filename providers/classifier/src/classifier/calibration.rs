@@ -48,28 +48,33 @@ pub(super) fn trials(
                 let mut scores = elsewhere.clone();
                 scores.take(shard, outputs);
                 let best = scores.best();
-                let right = best == class || kinship.twins(best, class);
-                (scores.lead(best, |other| kinship.twins(best, other)), right)
+                (scores.lead(best, |other| kinship.twins(best, other)), best)
             };
-            let (lead, right) = guess(shard.ridge.predict_without(fit, &[row]).row(0));
-            let (other_lead, twin) =
+            let (lead, best) = guess(shard.ridge.predict_without(fit, &[row]).row(0));
+            let (other_lead, other) =
                 guess(without_class.row(distinct.partition_point(|r| *r < row)));
-            let stranger_lead = if twin { f32::NEG_INFINITY } else { other_lead };
+            let right = best == class || kinship.twins(best, class);
+            // Without a class for cancelling orders, "cancel it" does mean the built-in one.
+            let stands_in = classes[other].built_in || kinship.twins(other, class);
+            let stranger_lead = if stands_in { f32::NEG_INFINITY } else { other_lead };
             trials.push(Trial { lead, right, stranger_lead });
         }
     }
     trials
 }
 
-/// The smallest lead at which `precision` of the guesses are right. Infinite when there is none.
+/// The smallest lead at which `precision` of the guesses are right.
 pub(super) fn threshold(trials: &[Trial], classes: usize, precision: f32) -> f32 {
     // The fewer subjects a project covers, the more of its messages fit nothing: four for each one
-    // that fits with up to eight classes, one with fifteen, one in ten with forty.
-    let strangers = (15.0 / classes as f32).powf(2.5).min(4.0);
+    // that fits with up to nine classes, one with fifteen, one in twenty with forty.
+    let strangers = (15.0 / classes as f32).powi(3).min(4.0);
 
-    // Examples are tidier than real messages, and a few cannot show a rare mistake. Mistakes thin
-    // out exponentially with the lead, so a floor on that curve stands in for those not seen.
-    let floor = 0.13 * (0.16 * (1.0 + strangers) / (1.0 - precision)).max(1.0).ln();
+    // A few examples cannot measure a rare mistake: one trial more or less would have the router
+    // sure of too much, or of nothing. So they choose between two bounds. Mistakes thin out
+    // exponentially with the lead, from a low level where subjects lie far apart and from a high
+    // one where they crowd together.
+    let bound = |level: f32| 0.13 * (level / (1.0 - precision)).max(1.0).ln();
+    let (lowest, highest) = (bound(0.16 + 0.08 * strangers), bound(3.6));
 
     // Each trial also stands for messages with a similar lead, the more so the fewer there are.
     let blur = 0.45 / (trials.len().max(1) as f32).sqrt();
@@ -80,6 +85,6 @@ pub(super) fn threshold(trials: &[Trial], classes: usize, precision: f32) -> f32
             trials.iter().map(|t| passes(t.lead) + strangers * passes(t.stranger_lead)).sum();
         right >= precision * all
     };
-    let steps = (0..200).map(|step| floor + 0.005 * step as f32);
-    steps.take_while(|threshold| *threshold < 1.0).find(holds).unwrap_or(f32::INFINITY)
+    let steps = (0..200).map(|step| lowest + 0.005 * step as f32);
+    steps.take_while(|threshold| *threshold < highest).find(holds).unwrap_or(highest)
 }
