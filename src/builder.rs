@@ -41,7 +41,7 @@ impl Builder {
             model: None,
             toolbox: Toolbox::new(),
             tools: None,
-            router: None,
+            router: default_router(),
             clock: Arc::new(SystemClock),
             settings: Settings::default(),
         }
@@ -97,7 +97,7 @@ impl Builder {
         Builder { tools: Some(Arc::new(tools)), ..self }
     }
 
-    /// Uses this as the local router.
+    /// Uses this in place of the built-in local router.
     pub fn router(self, router: Arc<dyn Router>) -> Builder {
         Builder { router: Some(router), ..self }
     }
@@ -131,5 +131,13 @@ impl Builder {
             clock: self.clock,
         };
         Ok((self.project, ports, self.settings))
+    }
+}
+
+/// The built-in router, where it is compiled in. It does nothing for a project without `router`.
+pub(crate) fn default_router() -> Option<Arc<dyn Router>> {
+    cfg_select! {
+        feature = "router" => Some(turnwise_providers::router::LocalRouter::shared()),
+        _ => None,
     }
 }

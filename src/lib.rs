@@ -24,4 +24,6 @@ pub use turnwise_engine::{
 };
 #[cfg(feature = "gateway")]
 pub use turnwise_gateway as gateway;
+#[cfg(feature = "router")]
+pub use turnwise_providers::router;
 pub use turnwise_providers::{Environment, models, stores, tools};

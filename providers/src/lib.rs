@@ -7,3 +7,6 @@ pub mod tools;
 mod web;
 
 pub use environment::Environment;
+
+#[cfg(feature = "router")]
+pub mod router;

@@ -26,7 +26,7 @@ pub struct Runner {
 impl Runner {
     /// Runs scenarios with their scripted model, and with the local router if the project has one.
     pub fn new(project: impl Into<Arc<Project>>) -> Runner {
-        Runner { project: project.into(), live: None, router: None }
+        Runner { project: project.into(), live: None, router: crate::builder::default_router() }
     }
 
     /// Asks this model in place of the scripts. The wording of a turn in which an agent runs is then not checked.
