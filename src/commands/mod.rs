@@ -5,6 +5,8 @@ mod chat;
 mod check;
 mod completions;
 mod default_store;
+#[cfg(feature = "router")]
+mod eval;
 mod graph;
 mod init;
 mod load;
@@ -38,15 +40,15 @@ pub enum Command {
     Mcp(mcp::Args),
     /// Send a project many conversations, and time the answers
     Load(load::Args),
-<<<<<<< Updated upstream
     /// Draw a project's flows, as a Mermaid chart
     Graph(graph::Args),
     /// Print the JSON Schema of project files, for editors
     Schema(schema::Args),
-=======
     /// Copy a SQLite store, also while it is being served
     Backup(backup::Args),
->>>>>>> Stashed changes
+    /// Measure routing on labelled messages
+    #[cfg(feature = "router")]
+    Eval(eval::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -64,12 +66,11 @@ impl Command {
             #[cfg(feature = "gateway")]
             Self::Mcp(args) => mcp::run(args),
             Self::Load(args) => load::run(args),
-<<<<<<< Updated upstream
             Self::Graph(args) => graph::run(args),
             Self::Schema(args) => schema::run(args),
-=======
             Self::Backup(args) => backup::run(args),
->>>>>>> Stashed changes
+            #[cfg(feature = "router")]
+            Self::Eval(args) => eval::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }
