@@ -1,0 +1,26 @@
+# These run the real router, and script no model.
+scenarios:
+  - name: a side question is answered, and the booking goes on
+    steps:
+      - user: I need my bike fixed
+        expect: {owner: book_repair, says: ["Which day would you like to bring the bike in?"]}
+      - user: when are you open?
+        expect:
+          says: ["We are open from 9 to 6, Tuesday to Saturday.", "Which day would you like to bring the bike in?"]
+          node: ask_day
+      - user: Saturday
+        expect: {says: ["What name shall I put it under?"]}
+      - user: Ada
+        expect: {says: ["Thanks, Ada. See you on Saturday."], outcome: booked}
+
+  - name: prices and the address are one question away
+    steps:
+      - user: how much do you charge?
+        expect: {says_containing: [A puncture is €15]}
+      - user: where is your shop?
+        expect: {says_containing: [12 Canal Street]}
+
+  - name: a message that fits nothing gets the welcome
+    steps:
+      - user: hello
+        expect: {says_containing: [I can book a repair]}
