@@ -59,7 +59,7 @@ impl Parser {
         let events = granit_parser::Parser::new_from_str(source.body());
         let mut reader = Reader { parser: self, file, events, anchors: HashMap::default() };
         let mut documents = Vec::new();
-        while let Some(document) = reader.value(0)? {
+        while let Some(document) = reader.value(0).map_err(|problem| explain(problem, source))? {
             documents.push(document.tree);
         }
         Ok(documents)
@@ -182,6 +182,17 @@ impl Reader<'_> {
             end: bytes.end as u32,
         }
     }
+}
+
+/// A no-break space comes along with pasted text. It cannot be seen, and the parser trips a line later.
+fn explain(mut problem: Problem, source: &Source) -> Problem {
+    let lines = (1..).zip(source.body().lines()).skip(problem.span.line.saturating_sub(2) as usize);
+    let pasted = lines.take(2).find(|(_, line)| line.contains('\u{a0}'));
+    if let Some((number, _)) = pasted.filter(|_| problem.lint.code == INVALID_YAML.code) {
+        problem.message +=
+            &format!("; line {number} has a no-break space, which YAML does not count as a space");
+    }
+    problem
 }
 
 fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>, span: Span) -> Measured {

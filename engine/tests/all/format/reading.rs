@@ -133,6 +133,7 @@ fn broken_yaml_names_its_line_and_cause() {
     ] {
         assert_eq!(codes(yaml), ["invalid-yaml"], "{yaml}");
     }
+    assert!(places("name:\u{a0}shop\nstart: desk")[0].contains("line 1 has a no-break space"));
     assert_eq!(
         places(""),
         ["project.yaml:1:1 the project has no agent and no conversational flow"]
