@@ -5,6 +5,7 @@ mod crash;
 mod docs;
 mod embedding;
 mod examples;
+mod project_commands;
 mod rules;
 mod scenarios;
 mod support;
