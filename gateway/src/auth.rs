@@ -13,13 +13,15 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Keys {
     api: Secret,
+    /// What the console's sign-in link gives. It may do all that `api` may, while this process lasts.
+    console: Secret,
     operators: Vec<(Name, Secret)>,
 }
 
 impl Keys {
     /// The key that may do everything.
     pub fn new(api: Secret) -> Keys {
-        Keys { api, operators: Vec::new() }
+        Keys { api, console: Secret::generate(), operators: Vec::new() }
     }
 
     /// Adds a key that reaches only the conversations that need a person, and whose actions bear this name.
@@ -41,8 +43,12 @@ impl Keys {
         })
     }
 
+    pub(crate) fn console(&self) -> &Secret {
+        &self.console
+    }
+
     fn principal(&self, key: &str) -> Option<Principal> {
-        if self.api.matches(key) {
+        if self.api.matches(key) || self.console.matches(key) {
             return Some(Principal::Business);
         }
         let (name, _) = self.operators.iter().find(|(_, secret)| secret.matches(key))?;

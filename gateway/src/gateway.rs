@@ -12,7 +12,9 @@ use crate::{
     Options, StartError, api,
     body::Budget,
     channels::{self, Lineup, Senders},
+    console::{self, Console},
     error::{ApiError, Code},
+    web,
 };
 
 /// How long a shutdown waits for the sends that are under way. One that is cut off is made again later.
@@ -27,6 +29,8 @@ pub(crate) struct Shared {
     pub options: Options,
     pub channels: ArcSwap<Lineup>,
     pub senders: Senders,
+    pub web: web::Limits,
+    pub console: Console,
     /// Apart, so that strangers, whose bodies are read before their signature is known, cannot starve the API.
     pub api_bodies: Budget,
     pub webhook_bodies: Budget,
@@ -52,6 +56,8 @@ impl Gateway {
         let settings = Settings { outbox: Some(outbox), ..settings };
         let stopping = CancellationToken::new();
         let gateway = Gateway(Arc::new(Shared {
+            console: Console::new(ports.clone()),
+            web: web::Limits::default(),
             turnwise: Turnwise::start(project, ports, settings).await?,
             senders: Senders::new(&options),
             options,
@@ -64,6 +70,7 @@ impl Gateway {
             reloading: tokio::sync::Mutex::default(),
         }));
         channels::start(&gateway);
+        gateway.0.tasks.spawn(web::Limits::forget_the_quiet(gateway.clone()));
         Ok(gateway)
     }
 
@@ -78,6 +85,8 @@ impl Gateway {
         api::routes(self)
             .merge(channels::routes())
             .merge(crate::protocols::routes())
+            .merge(web::routes(self))
+            .merge(console::routes())
             .method_not_allowed_fallback(not_allowed)
             .with_state(self.clone())
     }

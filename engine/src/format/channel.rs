@@ -41,6 +41,8 @@ section! {
             announce: bool,
             /// Web: the origins whose pages may use the channel.
             origins: Vec<String>,
+            /// Web: the header in which a public proxy gives the visitor's IP address, which limits are counted by.
+            visitor_header: Option<String>,
             /// Web: the chat reports the page that the customer is on.
             report_page: bool,
             /// MCP and A2A: what other agents are told about this one.

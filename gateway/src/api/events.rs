@@ -3,11 +3,11 @@
 use axum::{
     extract::State,
     response::{
-        IntoResponse, Sse,
+        IntoResponse, Response, Sse,
         sse::{Event, KeepAlive},
     },
 };
-use futures::{StreamExt, stream};
+use futures::{Stream, StreamExt, stream};
 use http::HeaderMap;
 use serde::{Deserialize, Serialize};
 use turnwise_actors::{Recorded, Update, store::Position};
@@ -77,7 +77,7 @@ pub async fn follow_events(
     let from = after.map(|after| after.step().saturating_sub(1));
     let subscription = gateway.turnwise().subscribe(&id, from).await?;
 
-    let closing = gateway.0.closing.clone().cancelled_owned();
+    let serving = gateway.clone();
     let updates = stream::unfold(Some((subscription, principal, gateway, id)), async |state| {
         let (mut subscription, principal, gateway, id) = state?;
         let update = subscription.next().await.ok()?;
@@ -89,17 +89,34 @@ pub async fn follow_events(
     let events = updates.flat_map(move |update| {
         stream::iter(match update {
             Update::Step(step) => stored(&step, after),
-            Update::Preview(text) => vec![event("preview", Preview { text })],
-            Update::PreviewReset => vec![event("preview_reset", Preview { text: Text::default() })],
+            update => preview(&update).into_iter().collect(),
         })
     });
-    // The comment makes proxies and clients pass the response on at once.
-    let events =
-        stream::iter([Ok(Event::default().comment("open"))]).chain(events).take_until(closing);
-    Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default())))
+    Ok(event_stream(&serving, events))
 }
 
-type Encoded = Result<Event, axum::Error>;
+pub type Encoded = Result<Event, axum::Error>;
+
+/// A response that streams events until they end or the gateway closes.
+pub fn event_stream(
+    gateway: &Gateway,
+    events: impl Stream<Item = Encoded> + Send + 'static,
+) -> Response {
+    // The comment makes proxies and clients pass the response on at once.
+    let events = stream::iter([Ok(Event::default().comment("open"))]).chain(events);
+    let events = events.take_until(gateway.0.closing.clone().cancelled_owned());
+    ([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default()))
+        .into_response()
+}
+
+/// The event of an update that is no step.
+pub fn preview(update: &Update) -> Option<Encoded> {
+    match update {
+        Update::Step(_) => None,
+        Update::Preview(text) => Some(event("preview", Preview { text: text.clone() })),
+        Update::PreviewReset => Some(event("preview_reset", Preview { text: Text::default() })),
+    }
+}
 
 fn stored(step: &Recorded, after: Option<EventId>) -> Vec<Encoded> {
     let facts = (0..).map(|index| EventId::new(step.position, index)).zip(&step.facts);
@@ -130,7 +147,7 @@ fn shown(fact: &Fact, at: Time) -> Option<Encoded> {
     })
 }
 
-fn event(name: &str, data: impl Serialize) -> Encoded {
+pub fn event(name: &str, data: impl Serialize) -> Encoded {
     Event::default().event(name).json_data(data)
 }
 

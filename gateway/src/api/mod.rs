@@ -1,8 +1,8 @@
 //! The HTTP API.
 
 mod conversations;
-mod events;
-mod extract;
+pub mod events;
+pub mod extract;
 mod messages;
 mod openapi;
 mod operator;

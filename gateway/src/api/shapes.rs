@@ -31,6 +31,8 @@ macro_rules! mirror {
     };
 }
 
+pub(crate) use mirror;
+
 mirror! {
     /// The state of the current execution of a flow, or else of the session's last.
     Status { Running, Waiting, AwaitingConfirmation, Completed, Cancelled, TimedOut, Failed, Left }

@@ -16,7 +16,7 @@ use super::{
     kinds::{Slack, StandardWebhook, Telegram, Twilio, WhatsApp},
     setup::{Setup, SetupError},
 };
-use crate::{Options, StartError, protocols::Door};
+use crate::{Options, StartError, protocols::Door, web::Site};
 
 /// What templates read as `customer.channel` in a conversation that is no channel's.
 const API: &str = "api";
@@ -26,6 +26,7 @@ const SENDS_AT_ONCE: usize = 64;
 pub struct Lineup {
     lines: HashMap<Name, Arc<Line>>,
     doors: Vec<Door>,
+    sites: HashMap<Name, Arc<Site>>,
     announcer: Option<(Name, Arc<StandardWebhook>)>,
     retired: CancellationToken,
 }
@@ -80,7 +81,11 @@ impl Lineup {
                 webhook
             }
             ChannelKind::Mcp | ChannelKind::A2a => return self.open(name, setup),
-            ChannelKind::Web => return Ok(()),
+            ChannelKind::Web => {
+                let site = Site::new(self.named(name, Some(setup.settings))?, setup.settings)?;
+                self.sites.insert(name.clone(), Arc::new(site));
+                return Ok(());
+            }
         };
         self.add(name, connector, Some(setup.settings))
     }
@@ -144,7 +149,12 @@ impl Lineup {
         let mut of_doors = self.doors().map(|door| &door.channel);
         self.line(name)
             .map(|line| &line.channel)
+            .or_else(|| self.site(name).map(|site| &site.channel))
             .or_else(|| of_doors.find(|channel| channel.name == name))
+    }
+
+    pub fn site(&self, name: &str) -> Option<&Arc<Site>> {
+        self.sites.get(name)
     }
 
     pub fn doors(&self) -> impl Iterator<Item = &Door> {

@@ -20,6 +20,12 @@ pub enum SetupError {
     /// This key holds no web address.
     #[error("`{0}` must be an http:// or https:// address")]
     NotAUrl(&'static str),
+    /// An entry of `origins` has a path or a pattern, or lacks its scheme.
+    #[error("`{0}` in `origins` must be `*` or an origin such as https://shop.example")]
+    NotAnOrigin(String),
+    /// This key holds no header's name.
+    #[error("`{0}` must be the name of a header")]
+    NotAHeader(&'static str),
     /// A Standard Webhooks secret has one form.
     #[error(
         "its secret must be `whsec_` and the base64 of 24 bytes or more; try `whsec_$(openssl rand -base64 32)`"

@@ -2,8 +2,9 @@
 
 mod reload;
 mod signals;
+mod workshop;
 
-use std::{net::SocketAddr, path::PathBuf, process::ExitCode, time::Duration};
+use std::{net::SocketAddr, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
 
 use anyhow::Context;
 use tokio::net::{TcpListener, TcpSocket};
@@ -66,7 +67,11 @@ async fn serve(args: Args, telemetry: &Telemetry) -> anyhow::Result<()> {
     };
     let builder = turnwise::Builder::new(project).store_at(store).settings(settings);
     let (project, ports, settings) = builder.into_parts().await?;
-    let options = Options { metrics: Some(telemetry.metrics()), ..Options::new(keys) };
+    let options = Options {
+        metrics: Some(telemetry.metrics()),
+        workshop: Some(Arc::new(workshop::ProjectFolder(files.folder.clone()))),
+        ..Options::new(keys)
+    };
     let gateway = Gateway::start(project.clone(), ports, settings, options).await?;
 
     let address = listener.local_addr()?;
@@ -76,6 +81,17 @@ async fn serve(args: Args, telemetry: &Telemetry) -> anyhow::Result<()> {
         anstream::println!("TURNWISE_API_KEY is not set, so this run's key is {}", key.expose());
     }
     anstream::println!("Listening on http://{address}");
+    // A key that outlasts this run is never printed.
+    let sign_in = match given_key {
+        Some(_) => format!("ticket={}", gateway.sign_in_ticket().expose()),
+        None => format!("key={}", key.expose()),
+    };
+    let host = if address.ip().is_unspecified() {
+        format!("localhost:{}", address.port())
+    } else {
+        address.to_string()
+    };
+    anstream::println!("Console: http://{host}/#{sign_in}");
 
     let stop = async {
         tokio::select! {

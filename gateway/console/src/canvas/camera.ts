@@ -1,0 +1,49 @@
+import { getViewportForBounds, useReactFlow, useViewportStore } from "@xyflow/react";
+import { useEffect, useEffectEvent } from "react";
+
+import type { CardNodeType } from "./CardNode";
+import type { Layout } from "./layout";
+
+/** The least zoom at which a flow opens. One that does not fit opens at its start. */
+const READABLE = 0.6;
+const MARGIN = 28;
+
+/** Frames the graph when the canvas opens or changes size, and keeps the current and the selected card in view. */
+export function useCamera(layout: Layout, nodes: CardNodeType[], current?: string, selected?: string) {
+  const flow = useReactFlow();
+  const width = useViewportStore((view) => view.width);
+  const height = useViewportStore((view) => view.height);
+  const isReady = flow.viewportInitialized && width > 0;
+
+  const reveal = useEffectEvent((id: string | undefined, view = flow.getViewport(), duration = 250) => {
+    const node = nodes.find((node) => node.id === id);
+    if (!node) return;
+    const { shape } = node.data;
+    const [left, top] = [node.position.x * view.zoom + view.x, node.position.y * view.zoom + view.y];
+    const [right, bottom] = [left + shape.width * view.zoom, top + shape.height * view.zoom];
+    if (left >= 0 && top >= 0 && right <= width && bottom <= height && view.zoom >= READABLE) return;
+    const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const options = { zoom: Math.max(view.zoom, READABLE), duration: isStill ? 0 : duration };
+    void flow.setCenter(node.position.x + shape.width / 2, node.position.y + shape.height / 2, options);
+  });
+
+  const frame = useEffectEvent(() => {
+    const bounds = { x: 0, y: 0, width: layout.width, height: layout.height };
+    const view = getViewportForBounds(bounds, width, height, READABLE, 1, `${MARGIN}px`);
+    const entry = nodes[0]?.position ?? bounds;
+    if (view.x < 0) view.x = MARGIN - entry.x * view.zoom;
+    if (view.y < 0) view.y = height / 2 - entry.y * view.zoom;
+    void flow.setViewport(view);
+    reveal(selected ?? current, view, 0);
+  });
+
+  useEffect(() => {
+    if (isReady) frame();
+  }, [isReady, width, height]);
+  useEffect(() => {
+    if (isReady) reveal(current);
+  }, [isReady, current]);
+  useEffect(() => {
+    if (isReady) reveal(selected);
+  }, [isReady, selected, layout]);
+}
