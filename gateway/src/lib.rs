@@ -10,6 +10,7 @@ pub mod channels;
 mod console;
 mod error;
 mod gateway;
+mod ids;
 mod log;
 mod options;
 pub mod protocols;

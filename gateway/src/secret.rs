@@ -4,6 +4,8 @@ use std::fmt;
 
 use subtle::ConstantTimeEq;
 
+use crate::ids::random_id;
+
 /// A key or a token. Formatting one shows nothing of it.
 #[derive(Clone)]
 pub struct Secret(String);
@@ -29,13 +31,6 @@ impl Secret {
     pub fn matches(&self, given: impl AsRef<[u8]>) -> bool {
         self.0.as_bytes().ct_eq(given.as_ref()).into()
     }
-}
-
-/// 48 hexadecimal digits that nobody can guess.
-pub(crate) fn random_id() -> String {
-    let mut bytes = [0; 24];
-    getrandom::fill(&mut bytes).expect("the operating system has a source of randomness");
-    hex::encode(bytes)
 }
 
 impl fmt::Debug for Secret {

@@ -11,7 +11,7 @@ use turnwise_engine::Seq;
 use utoipa::{IntoParams, ToSchema};
 
 use super::{
-    extract::{Named, Query, page_size},
+    extract::{Named, Query, Whole, page_size},
     shapes::{Conversation, Message, Status},
 };
 use crate::{
@@ -101,8 +101,8 @@ pub async fn get_conversation(
 #[into_params(parameter_in = Query)]
 pub struct Paging {
     /// Begins after the message with this `seq`.
-    #[param(maximum = 9007199254740991_u64, default = 0)]
-    after: Option<u64>,
+    #[param(value_type = Option<u64>, maximum = 9007199254740991_u64, default = 0)]
+    after: Option<Whole>,
     #[param(minimum = 1, maximum = 1000, default = 100)]
     limit: Option<usize>,
 }
@@ -130,7 +130,7 @@ pub async fn get_transcript(
     Query(paging): Query<Paging>,
 ) -> Result<Json<Transcript>, ApiError> {
     principal.reach(&gateway, &id).await?;
-    let after = Seq(paging.after.unwrap_or(0));
+    let after = Seq(paging.after.map_or(0, |seq| seq.0));
     let page = gateway.turnwise().transcript(&id, after, page_size(paging.limit)?).await?;
     Ok(Json(Transcript {
         messages: page

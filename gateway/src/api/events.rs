@@ -15,7 +15,7 @@ use turnwise_engine::{Fact, GateId, Text, Time};
 use utoipa::IntoParams;
 
 use super::{
-    extract::{Named, Query},
+    extract::{Named, Query, Whole},
     shapes::{Gate, Handover, Message, Owner, Standing},
 };
 use crate::{Gateway, auth::Principal, error::ApiError};
@@ -44,8 +44,8 @@ impl EventId {
 #[into_params(parameter_in = Query)]
 pub struct Resume {
     /// Begins after the event with this id; 0 is the beginning. `Last-Event-ID` overrides it. The default is now.
-    #[param(maximum = 9007199254740991_u64)]
-    after: Option<u64>,
+    #[param(value_type = Option<u64>, maximum = 9007199254740991_u64)]
+    after: Option<Whole>,
 }
 
 /// Follow a conversation
@@ -56,7 +56,7 @@ pub struct Resume {
 /// not stored: only the `message` counts.
 #[utoipa::path(get, path = "/v1/conversations/{id}/events", tag = "conversations",
     params(Named, Resume, (
-        "Last-Event-ID" = Option<u64>, Header, nullable = false, maximum = 9007199254740991_u64,
+        "Last-Event-ID" = Option<u64>, Header, nullable = false,
         description = "The id of the last event that arrived.",
     )),
     responses((status = 200, description = "The stream.", content_type = "text/event-stream")),
@@ -73,7 +73,7 @@ pub async fn follow_events(
         let id = value.to_str().ok().and_then(|id| id.parse().ok());
         id.ok_or_else(|| ApiError::invalid("`Last-Event-ID` must be the id of an event"))
     });
-    let after = header.transpose()?.or(resume.after).map(EventId);
+    let after = header.transpose()?.or(resume.after.map(|id| id.0)).map(EventId);
     let from = after.map(|after| after.step().saturating_sub(1));
     let subscription = gateway.turnwise().subscribe(&id, from).await?;
 

@@ -48,3 +48,17 @@ pub fn page_size(limit: Option<usize>) -> Result<usize, ApiError> {
         _ => Err(ApiError::invalid("`limit` must be from 1 to 1000")),
     }
 }
+
+/// A whole number that every JSON library holds exactly. As in JSON Schema, `2.0` is one.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Whole(pub u64);
+
+impl TryFrom<f64> for Whole {
+    type Error = &'static str;
+
+    fn try_from(number: f64) -> Result<Whole, &'static str> {
+        let is_whole = number.fract() == 0.0 && (0.0..=9_007_199_254_740_991.0).contains(&number);
+        is_whole.then_some(Whole(number as u64)).ok_or("expected a whole number from 0 to 2^53 - 1")
+    }
+}

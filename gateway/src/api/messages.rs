@@ -13,7 +13,7 @@ use turnwise_engine::{Content, Input, Name, Seq, Text};
 use utoipa::{IntoParams, ToSchema};
 
 use super::{
-    extract::{Named, Query},
+    extract::{Named, Query, Whole},
     shapes::Turn,
 };
 use crate::{Gateway, auth::Business, error::ApiError};
@@ -32,8 +32,8 @@ pub struct NewMessage {
     #[schema(value_type = Option<String>)]
     button: Option<Text>,
     /// With `button`, the `seq` of the message that showed it. A press on an earlier menu then answers nothing.
-    #[schema(maximum = 9007199254740991_u64)]
-    of: Option<u64>,
+    #[schema(value_type = Option<u64>, maximum = 9007199254740991_u64)]
+    of: Option<Whole>,
     /// The name of an event. Never take it from a customer.
     #[schema(value_type = Option<String>)]
     event: Option<Name>,
@@ -47,7 +47,9 @@ impl NewMessage {
     fn into_input(self) -> Result<Input, ApiError> {
         let content = match (self.text, self.button, self.event, self.page) {
             (Some(text), None, None, None) => Content::Text(text),
-            (None, Some(id), None, None) => Content::Button { id, of: self.of.map(Seq) },
+            (None, Some(id), None, None) => {
+                Content::Button { id, of: self.of.map(|seq| Seq(seq.0)) }
+            }
             (None, None, Some(name), None) => Content::Event(name),
             (None, None, None, Some(html)) => Content::Page(html),
             _ => {

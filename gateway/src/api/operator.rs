@@ -5,15 +5,18 @@ use serde::Deserialize;
 use turnwise_engine::{Content, GateId, Input, Name, OperatorAction, Text};
 use utoipa::ToSchema;
 
-use super::{extract::Named, shapes::Turn};
-use crate::{Gateway, auth::Principal, error::ApiError};
+use super::{
+    extract::{Named, Whole},
+    shapes::Turn,
+};
+use crate::{Gateway, auth::Principal, error::ApiError, ids::input_id};
 
 /// One action of an operator.
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct OperatorRequest {
-    /// Your id for it, of at most 512 bytes. The same id again runs nothing, and gets the same answer.
-    #[schema(value_type = Option<String>, max_length = 512, pattern = r"^[^\x00-\x1f\x7f]+$")]
+    /// Your id for it. The same id again runs nothing, and gets the same answer.
+    #[schema(value_type = Option<String>)]
     id: Option<Text>,
     #[schema(inline)]
     action: Action,
@@ -21,8 +24,8 @@ pub struct OperatorRequest {
     #[schema(value_type = Option<String>)]
     text: Option<Text>,
     /// The confirmation that `approve` or `reject` settles. It is required when several wait.
-    #[schema(maximum = 9007199254740991_u64)]
-    gate: Option<u64>,
+    #[schema(value_type = Option<u64>, maximum = 9007199254740991_u64)]
+    gate: Option<Whole>,
     /// With the API key, the operator's name. An operator's own key always bears their own.
     #[schema(value_type = Option<String>)]
     operator: Option<Name>,
@@ -60,7 +63,7 @@ pub async fn act_as_operator(
 ) -> Result<Json<Turn>, ApiError> {
     let body = gateway.0.api_bodies.read(body).await?;
     let request: OperatorRequest = body.json()?;
-    let gate = request.gate.map(GateId);
+    let gate = request.gate.map(|gate| GateId(gate.0));
     let action = match request.action {
         Action::TakeOver => OperatorAction::TakeOver,
         Action::Say => OperatorAction::Say(
@@ -76,14 +79,11 @@ pub async fn act_as_operator(
     if !matches!(request.action, Action::Release | Action::Approve | Action::Reject) {
         principal.reach(&gateway, &id).await?;
     }
-    // An operator's id is theirs alone, so that it cannot fetch the answer to someone else's input.
-    let (name, input_id) = match principal {
-        Principal::Business => (request.operator, request.id),
-        Principal::Operator(name) => {
-            let input_id = request.id.map(|id| format!("operator:{name}:{id}").into());
-            (Some(name), input_id)
-        }
+    let name = match principal {
+        Principal::Business => request.operator,
+        Principal::Operator(name) => Some(name),
     };
+    let input_id = request.id.map(|id| input_id(&format!("operator {name:?}"), &id));
     let input = Input { id: input_id, ..Content::Operator { name, action }.into() };
     Ok(Json(gateway.turnwise().send(&id, input).await?.into()))
 }

@@ -18,6 +18,7 @@ use super::{Act, Incoming, Webhook, lineup::Line, press, undelivered};
 use crate::{
     Gateway, Options,
     error::{ApiError, Code},
+    ids::input_id,
 };
 
 /// A service's timestamps are whole seconds, and its clock is not ours.
@@ -84,8 +85,8 @@ async fn take_in_order(
 
 /// Returns once the input is stored.
 pub async fn take(gateway: &Gateway, line: &Line, incoming: &Incoming) -> Result<(), Error> {
-    if incoming.address.is_empty() {
-        return Err(Error::Invalid("the sender's address is empty".into()));
+    if incoming.address.is_empty() || incoming.id.is_empty() {
+        return Err(Error::Invalid("the sender's address or the message's id is empty".into()));
     }
     let turnwise = gateway.turnwise();
     let conversation = format!("{}:{}", line.channel.name, incoming.address);
@@ -109,7 +110,7 @@ pub async fn take(gateway: &Gateway, line: &Line, incoming: &Incoming) -> Result
     let now = turnwise.now();
     let written_at = incoming.written.map(|seconds| Time(seconds.saturating_mul(1000)) + SKEW);
     let input = Input {
-        id: Some(incoming.id.as_str().into()),
+        id: Some(input_id("customer", &incoming.id)),
         content,
         data: incoming.data.clone().map(Box::new),
         channel: Some(Box::new(channel)),

@@ -2,7 +2,8 @@
 
 use turnwise_engine::{Button, Message, Seq};
 
-use super::{Key, signature::fingerprint};
+use super::Key;
+use crate::ids::fingerprint;
 
 /// The message's buttons, each with the payload `tw.SEQ.INDEX.CHECK`. An id may be longer than a channel's payload, so
 /// it stays in the transcript. `CHECK` keeps a button of an erased conversation from pressing another in its place.

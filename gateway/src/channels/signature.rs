@@ -1,7 +1,7 @@
 //! The cryptography that channels share.
 
 use hmac::{KeyInit, Mac};
-use sha2::{Digest, Sha256};
+use sha2::Sha256;
 use subtle::ConstantTimeEq;
 
 use super::Rejection;
@@ -21,9 +21,4 @@ pub fn check(expected: &str, given: &str) -> Result<(), Rejection> {
     bool::from(expected.as_bytes().ct_eq(given.as_bytes()))
         .then_some(())
         .ok_or(Rejection::Signature)
-}
-
-/// 32 hexadecimal digits that stand for a text.
-pub fn fingerprint(text: &str) -> String {
-    hex::encode(&Sha256::digest(text)[..16])
 }

@@ -3,7 +3,7 @@
 use turnwise_actors::{Error, Turnwise};
 use turnwise_engine::{Fact, Input, Role};
 
-use crate::log::find_last;
+use crate::{ids::input_id, log::find_last};
 
 const EVENT: &str = "delivery_failed";
 
@@ -20,7 +20,7 @@ pub async fn raise(
         Ok(true) | Err(Error::NotFound) => Ok(()),
         Err(error) => Err(error),
         Ok(false) => {
-            let id = format!("{EVENT}:{}", super::signature::fingerprint(key));
+            let id = input_id(EVENT, key);
             let input =
                 Input::event(EVENT).with_id(id).with_data(serde_json::json!({"reason": reason}));
             turnwise.submit(conversation, input).await.map(drop)

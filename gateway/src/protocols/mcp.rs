@@ -26,6 +26,7 @@ use crate::{
     Gateway,
     api::shapes::{Execution, Message},
     error::ApiError,
+    ids::{input_id, random_id},
 };
 
 const PAGE: usize = 100;
@@ -145,9 +146,10 @@ impl Conversations {
             (None, Some(id)) => Content::Button { id, of: None },
             _ => return Err("give exactly one of `text` and `button`".into()),
         };
-        let address = message.conversation.unwrap_or_else(crate::secret::random_id);
+        let address = message.conversation.unwrap_or_else(random_id);
         let channel = Channel { customer: address.as_str().into(), ..self.channel.clone() };
-        let input = Input { id: message.id, ..Input::from(content).with_channel(channel) };
+        let id = message.id.filter(|id| !id.is_empty()).map(|id| input_id("customer", &id));
+        let input = Input { id, ..Input::from(content).with_channel(channel) };
         let seen = async {
             let replies = self.turnwise.send(&self.id(&address), input).await?.messages;
             self.seen(address, replies.into_iter().map(|reply| Message::new(reply, None)).collect())

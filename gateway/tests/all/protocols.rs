@@ -160,3 +160,27 @@ async fn a2a_names_what_it_does_not_take() {
         -32009
     );
 }
+
+#[tokio::test]
+async fn a_customer_the_business_and_an_operator_cannot_use_up_each_others_ids() {
+    let rig = Rig::start().await;
+    for _ in 0..2 {
+        tool(
+            &rig,
+            SECRET,
+            "send_message",
+            json!({"conversation": "c", "id": "1", "text": "template"}),
+        )
+        .await;
+        rig.post(
+            "/mcp:c/messages",
+            json!({"id": "1", "event": "cake_ready", "data": {"time": "noon"}}),
+        )
+        .await;
+        rig.post("/mcp:c/operator", json!({"id": "1", "action": "say", "text": "Enjoy."})).await;
+    }
+    assert_eq!(
+        rig.transcript("mcp:c").await,
+        ["template", "Your cake is ready.", "Ready at noon.", "Enjoy."]
+    );
+}

@@ -61,7 +61,7 @@ pub struct Rig {
     pub url: String,
     pub client: reqwest::Client,
     stop: oneshot::Sender<()>,
-    serving: JoinHandle<()>,
+    serving: JoinHandle<Result<(), turnwise_actors::Error>>,
 }
 
 impl Setup {
@@ -115,9 +115,10 @@ impl Setup {
         let url = format!("http://{}", listener.local_addr().unwrap());
         let (stop, stopped) = oneshot::channel();
         let served = gateway.clone();
-        let serving = tokio::spawn(async move {
-            served.serve(listener, async { drop(stopped.await) }).await.unwrap();
-        });
+        let serving =
+            tokio::spawn(
+                async move { served.serve(listener, async { drop(stopped.await) }).await },
+            );
         Ok(Rig { setup: self, gateway, ports, url, client: reqwest::Client::new(), stop, serving })
     }
 }
@@ -129,7 +130,7 @@ impl Rig {
 
     pub async fn stop(self) -> Setup {
         self.stop.send(()).unwrap();
-        self.serving.await.unwrap();
+        self.serving.await.unwrap().unwrap();
         self.setup
     }
 

@@ -15,9 +15,10 @@ use crate::{
     channels::{
         call::call,
         setup::{Setup, SetupError},
-        signature::{HmacSha256, check, fingerprint, sign},
+        signature::{HmacSha256, check, sign},
         *,
     },
+    ids::fingerprint,
 };
 
 pub struct StandardWebhook {

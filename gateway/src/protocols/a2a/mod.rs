@@ -17,7 +17,12 @@ use turnwise_actors::Error;
 use turnwise_engine::{Channel, Content, Input, format::ChannelKind};
 
 use super::Door;
-use crate::{Gateway, channels::Media, error::ApiError};
+use crate::{
+    Gateway,
+    channels::Media,
+    error::ApiError,
+    ids::{input_id, random_id},
+};
 
 /// Why a call failed.
 enum Failure {
@@ -114,11 +119,12 @@ async fn send(
     request: SendMessageRequest,
 ) -> Result<Task, Failure> {
     let (turnwise, message) = (gateway.turnwise(), request.message);
+    if message.message_id.is_empty() {
+        return Err(A2AError::invalid_params("`messageId` is empty").into());
+    }
     let context_id = message.context_id.filter(|id| !id.is_empty());
     let context = match message.task_id.filter(|id| !id.is_empty()) {
-        None => {
-            Context::new(turnwise, channel, context_id.unwrap_or_else(crate::secret::random_id))
-        }
+        None => Context::new(turnwise, channel, context_id.unwrap_or_else(random_id)),
         Some(task_id) => {
             let (context, task) = Context::of_task(turnwise, channel, &task_id).await?;
             if context_id.is_some_and(|id| id != task.context_id) {
@@ -134,7 +140,9 @@ async fn send(
         }
     };
     let customer = Channel { customer: context.id.as_str().into(), ..channel.clone() };
-    let input = input(message.parts)?.with_id(message.message_id).with_channel(customer);
+    let input = input(message.parts)?
+        .with_id(input_id("customer", &message.message_id))
+        .with_channel(customer);
     let (at_once, history_length) = request
         .configuration
         .map_or((None, None), |wish| (wish.return_immediately, wish.history_length));
