@@ -55,7 +55,7 @@ async fn compare() {
     let mut serve = Command::new(env!("CARGO_BIN_EXE_turnwise"));
     serve.args([
         "serve",
-        concat!(env!("CARGO_MANIFEST_DIR"), "/benches/loop.yaml"),
+        concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed/loop.yaml"),
         "--listen",
         "127.0.0.1:0",
     ]);

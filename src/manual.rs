@@ -8,3 +8,7 @@ struct Tools;
 
 #[doc = include_str!("../docs/embedding.md")]
 struct Embedding;
+
+#[cfg(feature = "gateway")]
+#[doc = include_str!("../docs/deploying.md")]
+struct Deploying;

@@ -8,4 +8,10 @@ mod examples;
 mod project_commands;
 mod rules;
 mod scenarios;
+#[cfg(feature = "gateway")]
+mod serve;
+#[cfg(feature = "gateway")]
+mod server;
 mod support;
+#[cfg(feature = "gateway")]
+mod telemetry;
