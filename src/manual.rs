@@ -12,3 +12,6 @@ struct Embedding;
 #[cfg(feature = "gateway")]
 #[doc = include_str!("../docs/deploying.md")]
 struct Deploying;
+
+#[doc = include_str!("../README.md")]
+struct Readme;
