@@ -20,10 +20,18 @@ def project(examples: Path, embeddings: str | None) -> str:
     with examples.open(encoding="utf-8-sig", newline="") as file:
         for row in csv.DictReader(file):
             texts[row["label"]].append(row["text"])
-    body = {"start": "answer", "nodes": {"answer": {"say": "OK", "next": "done"}, "done": {"end": {}}}}
+    body = {
+        "start": "answer",
+        "nodes": {"answer": {"say": "OK", "next": "done"}, "done": {"end": {}}},
+    }
     flows = {label: {"examples": rows, **body} for label, rows in texts.items()}
     router = {"embeddings": embeddings} if embeddings else {}
-    definition = {"name": "routing", "start": "lobby", "router": router, "flows": {"lobby": body, **flows}}
+    definition = {
+        "name": "routing",
+        "start": "lobby",
+        "router": router,
+        "flows": {"lobby": body, **flows},
+    }
     return json.dumps(definition, ensure_ascii=False, indent=1)
 
 

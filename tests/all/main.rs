@@ -6,6 +6,8 @@ mod docs;
 mod embedding;
 mod examples;
 mod project_commands;
+#[cfg(feature = "router")]
+mod router;
 mod rules;
 mod scenarios;
 #[cfg(feature = "gateway")]
