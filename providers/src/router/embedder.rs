@@ -17,9 +17,11 @@ pub(super) const BATCH: usize = 16;
 /// Messages that may wait, which is a few seconds of work. Beyond that, a language model is quicker.
 const QUEUE: usize = 512;
 
+type Finish = Box<dyn FnOnce(&str, &Embedding) + Send>;
+
 struct Job {
     text: Text,
-    finish: Box<dyn FnOnce(&str, &Embedding) + Send>,
+    finish: Finish,
 }
 
 /// Its thread ends when it is dropped.
