@@ -141,7 +141,8 @@ fn yaml_files(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, LoadError> {
         .filter_entry(is_shown)
     {
         let entry = entry.map_err(|error| {
-            unreadable(&error.path().unwrap_or(folder).to_owned(), error.into())
+            let path = error.path().unwrap_or(folder).to_owned();
+            unreadable(&path, error.into())
         })?;
         // A link to a file counts as one: that is how Kubernetes mounts configuration.
         let is_file = || entry.path().is_file() || !entry.path().exists();

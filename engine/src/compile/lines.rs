@@ -55,6 +55,7 @@ impl Compiler<'_> {
             corrected: line("corrected", |m| &m.corrected),
             correction_refused: line("correction_refused", |m| &m.correction_refused),
             which_one: line("which_one", |m| &m.which_one),
+            did_you_mean: line("did_you_mean", |m| &m.did_you_mean),
             longest_word: lists.flat_map(|list| &list.folded).map(Text::len).max().unwrap_or(0),
             words,
         }

@@ -86,6 +86,14 @@ which_one:
   it: Quale di queste opzioni intende?
   nl: Welke van deze bedoelt u?
   pt: A qual destas opções se refere?
+did_you_mean:
+  en: Is this what you mean?
+  de: Meinen Sie das?
+  es: ¿Se refiere a esto?
+  fr: S'agit-il de ceci ?
+  it: Intende questo?
+  nl: Bedoelt u dit?
+  pt: Refere-se a isto?
 yes:
   en: [Yes, y, yeah, yep, yes please, ok, okay, sure, confirm]
   de: [Ja, j, ja bitte, jawohl, gerne, bestätigen]

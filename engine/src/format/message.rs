@@ -159,6 +159,8 @@ section! {
             correction_refused: Option<Message>,
             /// Stands above the buttons that offer several flows or agents.
             which_one: Option<Message>,
+            /// Stands above the button that offers the only flow or agent that may fit.
+            did_you_mean: Option<Message>,
             /// What approves a confirmation, and means true.
             yes: Option<Words>,
             /// What means false.

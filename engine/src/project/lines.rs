@@ -106,6 +106,8 @@ pub(crate) struct Lines {
     pub correction_refused: MessageTemplate,
     /// Stands above the buttons that offer several flows or agents.
     pub which_one: MessageTemplate,
+    /// Stands above the button that offers a single guess.
+    pub did_you_mean: MessageTemplate,
     /// A list for each [`Phrase`], in its order.
     pub words: [ByLanguage<WordList>; 5],
     /// The bytes of the longest word, folded.

@@ -2,7 +2,11 @@
 
 use crate::{
     Approver, Cause, Fact, GateId, Handover, Message, Name, OperatorAction, Refusal, Role, Status,
-    conversation::{Stepper, gates::Verdict, state::Wait},
+    conversation::{
+        Stepper,
+        gates::Verdict,
+        state::{Origin, Wait},
+    },
     project::NodeKind,
 };
 
@@ -144,6 +148,15 @@ impl Stepper<'_> {
         if was_under_way {
             self.say_line(|lines| &lines.cancelled);
         }
+        let (before, was_owned) = (
+            self.owner(),
+            self.state.session.execution.as_ref().is_some_and(|it| it.origin == Origin::Owned),
+        );
         self.finish(Status::Cancelled, None, None);
+        if was_owned {
+            // Started again, the flow would lack the arguments that it was handed.
+            self.state.session.owner = None;
+            self.note_owner(before, Cause::Operator, None);
+        }
     }
 }

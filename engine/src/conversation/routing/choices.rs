@@ -58,7 +58,9 @@ impl Stepper<'_> {
     pub(super) fn offer_choices(&mut self, mut intents: Vec<Intent>) {
         intents.truncate(MAX_CHOICES);
         let Some(message) = self.state.session.input.clone() else { return };
-        let question = self.names().message(&self.project().lines.which_one).unwrap_or_default();
+        let lines = &self.project().lines;
+        let line = if intents.len() == 1 { &lines.did_you_mean } else { &lines.which_one };
+        let question = self.names().message(line).unwrap_or_default();
         self.send(Rendered { buttons: buttons(&intents), ..question });
         self.consume_input();
         self.state.session.choices = Some(Box::new(Choices { message, intents }));
