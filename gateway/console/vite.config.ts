@@ -38,6 +38,6 @@ export default defineConfig({
     chunkSizeWarningLimit: 2000,
     reportCompressedSize: false,
     license: { fileName: "console/licenses.txt" },
-    rolldownOptions: { output, checks: { moduleLevelDirective: false, pluginTimings: false } },
+    rolldownOptions: { output, checks: { moduleLevelDirective: false, bundlerTimings: false } },
   },
 });

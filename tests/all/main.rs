@@ -1,6 +1,7 @@
 //! Tests of the library and the command-line tool, as one binary.
 
 mod chat;
+mod console;
 mod crash;
 mod docs;
 mod embedding;

@@ -5,7 +5,9 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
-const binary = process.env.TURNWISE_BIN ?? resolve(import.meta.dirname, "../../../target/debug/turnwise");
+export const binary = resolve(
+  process.env.TURNWISE_BIN ?? join(import.meta.dirname, "../../../target/debug/turnwise"),
+);
 
 export const KEY = "the-api-key";
 
@@ -34,6 +36,7 @@ export class Server {
   async start() {
     const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
     const child = spawn(binary, ["serve", this.folder, "--listen", listen, "--log", "error", ...this.flags], {
+      cwd: this.folder,
       env: { TURNWISE_API_KEY: KEY, ...this.env },
       stdio: ["ignore", "pipe", "inherit"],
     });

@@ -39,6 +39,7 @@ test("a turn is a timeline of model calls, tools, handoffs and exits, with their
   );
   await expect(request.getByRole("region", { name: "History" })).toContainText("I ordered the wrong size");
   await expect(request.getByRole("region", { name: "Outcomes" })).toContainText("the shoes do not fit");
+  await expect(request.getByRole("region", { name: "Its answer" })).toContainText("exitexchange");
   await expectAccessible(page, "request");
   await page.keyboard.press("Escape");
 

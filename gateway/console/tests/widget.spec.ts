@@ -1,3 +1,5 @@
+import { EventEmitter, once } from "node:events";
+
 import type { Page } from "@playwright/test";
 
 import type { Schemas } from "../src/api/types.ts";
@@ -30,15 +32,16 @@ test.beforeEach(async ({ page, server, standIn }) => {
 });
 
 test("replies stream in, buttons answer, and all of it works by keyboard", async ({ page, standIn }) => {
-  const rest = Promise.withResolvers<string>();
-  standIn.script.push({ say: "Hello!" }, { say: "We are open ", rest: rest.promise });
+  const model = new EventEmitter();
+  const rest = once(model, "go on").then(() => "from nine to six.");
+  standIn.script.push({ say: "Hello!" }, { say: "We are open ", rest });
   await tabTo(page, button(page, "Open the chat"));
   await page.keyboard.press("Enter");
   await page.keyboard.type("Hi\n");
   await expect(bubbles(page)).toHaveText(["Hi", "Hello!"]);
   await page.keyboard.type("When are you open?\n");
   await expect(page.getByText("We are open")).toBeVisible();
-  rest.resolve("from nine to six.");
+  model.emit("go on");
   await expect(bubbles(page).last()).toHaveText("We are open from nine to six.");
   await expect(page.getByText("We are open")).toHaveCount(1);
 

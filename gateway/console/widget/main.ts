@@ -12,20 +12,17 @@ function start() {
   const memory = memoryOf(channel.href);
   const conversation = new Conversation(channel, memory);
 
+  // A page never begins a conversation by itself.
+  const isUnderWay = () => conversation.messages.length > 0;
   let reported = "";
   function reportPage() {
-    if (!reportsPage || document.hidden) return;
     const page = snapshot(host);
-    if (page !== reported || !conversation.hasBegun) conversation.send({ page });
+    if (page !== reported || !isUnderWay()) conversation.send({ page });
     reported = page;
   }
-  // No page is reported before the visitor has written.
-  const reportChange = () => {
-    if (conversation.hasBegun) reportPage();
-  };
-  if (reportsPage) watchPage(reportChange);
-  document.addEventListener("visibilitychange", reportChange);
-  reportChange();
+  if (reportsPage) watchPage(isUnderWay, reportPage);
+  // Another tab may report its own page meanwhile.
+  document.addEventListener("visibilitychange", () => (reported = ""));
 
   // A shadow root keeps the page's styles out, and a constructed sheet passes a strict content security policy.
   const root = host.attachShadow({ mode: "open" });
@@ -34,7 +31,7 @@ function start() {
   root.adoptedStyleSheets = [sheet];
   host.dataset.theme = theme;
   const send: Conversation["send"] = (content, text) => {
-    reportPage();
+    if (reportsPage) reportPage();
     conversation.send(content, text);
   };
   root.append(...createPanel(conversation, memory, words, send));

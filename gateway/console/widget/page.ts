@@ -24,21 +24,16 @@ export function snapshot(widget: Element) {
   return page.outerHTML;
 }
 
-/** Calls `onChange` a little after the page has changed. */
-export function watchPage(onChange: () => void) {
-  let isDue = false;
-  const observer = new MutationObserver(() => {
-    if (isDue) return;
-    isDue = true;
-    setTimeout(() => {
-      isDue = false;
-      onChange();
-    }, PACE);
-  });
-  observer.observe(document.documentElement, {
-    subtree: true,
-    childList: true,
-    attributes: true,
-    characterData: true,
-  });
+/** Calls `report` when the page has changed or come into view, as soon as `isWanted`. */
+export function watchPage(isWanted: () => boolean, report: () => void) {
+  let hasChanged = true;
+  const note = () => (hasChanged = true);
+  const all = { subtree: true, childList: true, attributes: true, characterData: true };
+  new MutationObserver(note).observe(document.documentElement, all);
+  document.addEventListener("visibilitychange", note);
+  setInterval(() => {
+    if (!hasChanged || document.hidden || !isWanted()) return;
+    hasChanged = false;
+    report();
+  }, PACE);
 }

@@ -11,6 +11,7 @@ use super::visitor::Visitor;
 use crate::{
     Gateway,
     error::{ApiError, Code},
+    ids,
 };
 
 #[derive(Deserialize, ToSchema)]
@@ -68,8 +69,8 @@ pub async fn receive(
         VisitorContent::Page(html) => Content::Page(html),
     };
     let written_at = Some(Time(turnwise.now().0 - i64::from(age_ms)));
-    // The prefix keeps a visitor from using up the id of an input that the business has yet to send.
-    let input = Input { written_at, ..content.into() }.with_id(format!("web:{id}"));
+
+    let input = Input { written_at, ..content.into() }.with_id(ids::input_id("customer", &id));
     turnwise.submit(&visitor.conversation, input.with_channel(visitor.channel)).await?;
     let last_seq = turnwise.view(&visitor.conversation).await?.last_seq.0;
     Ok((StatusCode::ACCEPTED, Json(VisitorReceipt { last_seq })))

@@ -9,7 +9,7 @@ mod messages;
 mod site;
 mod visitor;
 
-use axum::{Router, middleware::from_fn_with_state};
+use axum::{Router, middleware::from_fn_with_state, routing::options};
 pub(crate) use limits::Limits;
 pub(crate) use site::Site;
 use utoipa::openapi::OpenApi;
@@ -18,7 +18,10 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use crate::Gateway;
 
 pub(crate) fn routes(gateway: &Gateway) -> Router<Gateway> {
-    Router::from(described()).layer(from_fn_with_state(gateway.clone(), site::admit_origin))
+    Router::from(described())
+        .route("/channels/{name}/messages", options(site::preflight))
+        .route("/channels/{name}/events", options(site::preflight))
+        .layer(from_fn_with_state(gateway.clone(), site::admit_origin))
 }
 
 pub(crate) fn document() -> OpenApi {

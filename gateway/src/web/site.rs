@@ -61,6 +61,14 @@ impl Site {
     }
 }
 
+pub async fn preflight() -> impl IntoResponse {
+    let headers = [
+        (ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type"),
+        (ACCESS_CONTROL_MAX_AGE, "7200"),
+    ];
+    (StatusCode::NO_CONTENT, headers)
+}
+
 /// Refuses the pages of other origins before anything runs, and lets the allowed ones read the answer.
 pub async fn admit_origin(
     State(gateway): State<Gateway>,
@@ -74,13 +82,7 @@ pub async fn admit_origin(
     let is_allowed = origin.as_ref().is_none_or(|origin| site.allows(origin, request.headers()));
 
     // Any page may learn that it is refused, or else the widget could not tell that from a lost connection.
-    let mut response = if request.method() == Method::OPTIONS {
-        let headers = [
-            (ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type"),
-            (ACCESS_CONTROL_MAX_AGE, "7200"),
-        ];
-        (StatusCode::NO_CONTENT, headers).into_response()
-    } else if is_allowed {
+    let mut response = if is_allowed || request.method() == Method::OPTIONS {
         request.extensions_mut().insert(site);
         next.run(request).await
     } else {

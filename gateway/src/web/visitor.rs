@@ -7,13 +7,14 @@ use std::{
 
 use axum::extract::{ConnectInfo, FromRequestParts};
 use http::{HeaderName, request::Parts};
-use sha2::{Digest, Sha256};
+
 use turnwise_engine::Channel;
 
 use super::Site;
 use crate::{
     auth::bearer,
     error::{ApiError, Code},
+    ids,
 };
 
 /// 128 bits, in hexadecimal.
@@ -38,7 +39,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Visitor {
             let advice = format!("send {SHORTEST_TOKEN} or more random characters as `Authorization: Bearer TOKEN`");
             ApiError::new(Code::Unauthorized, advice)
         })?;
-        let address = hex::encode(&Sha256::digest(token)[..16]);
+        let address = ids::fingerprint(token);
         Ok(Visitor {
             conversation: format!("{}:{address}", site.channel.name),
             channel: Channel { customer: address.into(), ..site.channel.clone() },

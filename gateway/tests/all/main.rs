@@ -2,6 +2,7 @@
 
 mod api;
 mod channels;
+mod console;
 mod delivery;
 mod dialects;
 mod events;
@@ -11,4 +12,5 @@ mod peers;
 mod protocols;
 mod rig;
 mod stand_in;
+mod web;
 mod wires;

@@ -535,7 +535,7 @@ export interface components {
              * @description The confirmation that `approve` or `reject` settles. It is required when several wait.
              */
             gate?: number | null;
-            /** @description Your id for it, of at most 512 bytes. The same id again runs nothing, and gets the same answer. */
+            /** @description Your id for it. The same id again runs nothing, and gets the same answer. */
             id?: string | null;
             /** @description With the API key, the operator's name. An operator's own key always bears their own. */
             operator?: string | null;
@@ -732,14 +732,14 @@ export interface components {
         };
         /** @description One line of the history that models see. */
         HistoryLine: {
-            /** @description A role, `start`, `note` or `tool`. */
+            /** @description Who said it, or else what it is. */
             source: string;
             text: string;
         };
         ModelCall: {
             agent: string;
             /** @description What it proposed, before any of that was validated. */
-            decision?: unknown;
+            answer: components["schemas"]["HistoryLine"][];
             failed: boolean;
             index: number;
             /** Format: int64 */

@@ -1,7 +1,6 @@
 import {
   Background,
   Controls,
-  MiniMap,
   type OnConnectEnd,
   type OnNodesChange,
   Panel,
@@ -94,7 +93,7 @@ function Graph({
   );
   const edges = useMemo(() => wiresOf(cards, layout, taken), [cards, layout, taken]);
   const isFar = useViewportStore((view) => view.transform[2] < FAR);
-  const isLarge = cards.length > MANY;
+
   useCamera(layout, plain, current, selected);
 
   const onNodesChange: OnNodesChange<CardNodeType> = (changes) => {
@@ -131,13 +130,13 @@ function Graph({
       deleteKeyCode={null}
       selectionKeyCode={null}
       multiSelectionKeyCode={null}
-      onlyRenderVisibleElements={isLarge}
+      onlyRenderVisibleElements={cards.length > MANY}
       minZoom={0.1}
       maxZoom={1.6}
     >
-      <Background gap={20} />
+      <Background gap={20} size={1.4} />
       <Controls showInteractive={false} position="bottom-right" orientation="horizontal" />
-      {isLarge && <MiniMap className="wide-only" position="top-right" pannable />}
+
       <Panel position="bottom-left">
         <Legend cards={cards} />
       </Panel>

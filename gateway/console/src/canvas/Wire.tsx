@@ -14,6 +14,8 @@ interface Line {
 export type WireType = Edge<{ line: Line }, "wire">;
 
 const CORNER = 10;
+/** Browsers work out every dash of a line for each frame, in view or not, so a longer wire has only its colour. */
+const LONG = 2500;
 
 function towards(from: XYPosition, to: XYPosition) {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
@@ -41,10 +43,11 @@ export function Stroke({ route, sort, confirmed, isTaken }: Line) {
       className="wire"
       data-tone={sortLooks[sort].tone}
       data-sort={sort}
+      data-long={Math.hypot(last.x - first.x, last.y - first.y) > LONG || undefined}
       data-confirmed={confirmed || undefined}
       data-taken={isTaken || undefined}
     >
-      <path className="wire-halo" d={path} />
+      {isTaken && <path className="wire-halo" d={path} />}
       <path className="wire-line" d={path} />
       <path className="wire-head" d={`M${last.x - 1} ${last.y}l-7 -4v8z`} />
       {confirmed && <path className="wire-gate" d={`M${first.x + 9} ${first.y}l7 -7 7 7 -7 7z`} />}

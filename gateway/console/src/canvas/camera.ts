@@ -5,7 +5,7 @@ import type { CardNodeType } from "./CardNode";
 import type { Layout } from "./layout";
 
 /** The least zoom at which a flow opens. One that does not fit opens at its start. */
-const READABLE = 0.6;
+const READABLE = 0.75;
 const MARGIN = 28;
 
 /** Frames the graph when the canvas opens or changes size, and keeps the current and the selected card in view. */

@@ -30,7 +30,7 @@ export const wayId = (card: string, label: string) => JSON.stringify([card, labe
 // canvas.css.
 export const HEAD = 40;
 const SUMMARY_LINE = 17;
-const LETTERS_A_LINE = 33;
+const LETTERS_A_LINE = 32;
 const GAP = 8;
 const WAY = 26;
 const DIVIDER = 18;
@@ -49,5 +49,5 @@ export function shapeOf({ summary, ways, isEntry }: Card): Shape {
   const handles = ways.map((way, index) => top + index * WAY + WAY / 2 + (way.isSystem ? DIVIDER : 0));
   const divider = ways.some((way) => way.isSystem) ? DIVIDER : 0;
   const height = top + ways.length * WAY + divider + (ways.length && 4);
-  return { width: isEntry && ways.length === 1 ? 116 : 236, height, summaryLines, handles };
+  return { width: isEntry && ways.length === 1 ? 104 : 224, height, summaryLines, handles };
 }

@@ -13,7 +13,7 @@ interface Props {
 }
 
 /** What a model was shown, and what it answered. */
-export function RequestDialog({ traced, call: { agent, step, index, decision }, onClose }: Props) {
+export function RequestDialog({ traced, call: { agent, step, index, answer }, onClose }: Props) {
   const query = { ...traced, step, index };
   const { data: request, error } = useQuery({
     queryKey: ["request", query],
@@ -42,9 +42,9 @@ export function RequestDialog({ traced, call: { agent, step, index, decision }, 
           <Offers title="Tools" offers={request.tools} />
           <Offers title="Variables" offers={request.fills} />
           <Offers title="Routes" offers={request.routes} />
-          {decision != null && (
+          {answer.length > 0 && (
             <Section title="Its answer">
-              <Data value={decision} />
+              <History lines={answer} />
             </Section>
           )}
         </>

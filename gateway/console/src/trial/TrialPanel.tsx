@@ -1,4 +1,4 @@
-import { FlaskConical, RotateCcw } from "lucide-react";
+import { RotateCcw, Save } from "lucide-react";
 import { Activity, useState } from "react";
 
 import type { Blueprint } from "../api/types";
@@ -34,7 +34,7 @@ export function TrialPanel({ trial, blueprint }: { trial: Trial; blueprint: Blue
         </select>
         <IconButton icon={RotateCcw} label="Start over" onClick={() => trial.begin(trial.start)} />
         <IconButton
-          icon={FlaskConical}
+          icon={Save}
           label="Save as a scenario"
           disabled={!trial.state?.messages.length || saving.isPending}
           onClick={() => saving.mutate()}

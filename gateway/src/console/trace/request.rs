@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use turnwise_actors::ShownRequest;
 use turnwise_engine::{
-    Role,
+    Decided, Name, Role,
     model::{self as engine, Entry, Offer},
 };
 use utoipa::{IntoParams, ToSchema};
@@ -61,12 +61,25 @@ struct Offered {
 /// One line of the history that models see.
 #[derive(Serialize, ToSchema)]
 pub struct HistoryLine {
-    /// A role, `start`, `note` or `tool`.
+    /// Who said it, or else what it is.
     source: &'static str,
     text: String,
 }
 
 impl HistoryLine {
+    /// A model's answer, in the form of the history that it follows.
+    pub fn of_answer(answer: &Decided) -> Vec<HistoryLine> {
+        let with_data = |(name, data): &(Name, Value)| format!("{name} {data}");
+        let reply = (!answer.say.is_empty()).then(|| ("reply", answer.say.to_string()));
+        (reply.into_iter())
+            .chain(answer.set.iter().map(|(name, value)| ("set", format!("{name} = {value}"))))
+            .chain(answer.calls.iter().map(|call| ("call", with_data(call))))
+            .chain(answer.exits.iter().map(|exit| ("exit", with_data(exit))))
+            .chain(answer.routes.iter().map(|name| ("route", name.to_string())))
+            .map(|(source, text)| HistoryLine { source, text })
+            .collect()
+    }
+
     pub fn all(history: Vec<Entry>) -> Vec<HistoryLine> {
         let line = |entry| match entry {
             Entry::Said(Role::Customer, text) => ("customer", text.into()),

@@ -2,12 +2,12 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::Value;
 use turnwise_actors::Recorded;
 use turnwise_engine::{Fact, Name, Time, tool::ToolError};
 use utoipa::ToSchema;
 
-use super::request::Purpose;
+use super::request::{HistoryLine, Purpose};
 use crate::api::shapes::{Gate, Handover, Owner, Role, Status, mirror};
 use turnwise_engine as engine;
 
@@ -72,7 +72,7 @@ struct ModelCall {
     input_tokens: u64,
     output_tokens: u64,
     /// What it proposed, before any of that was validated.
-    decision: Option<Value>,
+    answer: Vec<HistoryLine>,
     failed: bool,
 }
 
@@ -182,7 +182,7 @@ impl TracedTurn {
                     index,
                     input_tokens: 0,
                     output_tokens: 0,
-                    decision: None,
+                    answer: Vec::new(),
                     failed: false,
                 })
             }
@@ -193,8 +193,7 @@ impl TracedTurn {
             }
             Fact::Decided(decided) => {
                 let call = self.answered_model()?;
-                (call.failed, call.decision) =
-                    (decided.failed, (!decided.failed).then(|| json!(decided)));
+                (call.failed, call.answer) = (decided.failed, HistoryLine::of_answer(&decided));
                 return None;
             }
             Fact::ToolStarted { tool, args } => {

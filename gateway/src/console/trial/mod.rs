@@ -21,8 +21,9 @@ use turnwise_engine::{Content, Name, Project, Time};
 use utoipa::ToSchema;
 
 use crate::{
-    Gateway, Secret,
+    Gateway,
     error::{ApiError, Code},
+    ids,
 };
 
 /// One more ends the trial that was used longest ago.
@@ -89,7 +90,7 @@ impl Trials {
         let turnwise = Turnwise::start(project, ports, settings).await?;
 
         // Backends see the id in idempotency keys, so no two trials ever share one.
-        let id = format!("trial-{:.19}", Secret::generate().expose());
+        let id = format!("trial-{:.16}", ids::random_id());
         turnwise
             .send(&id, Content::Prepare { start: start.clone(), variables: Box::default() })
             .await?;
