@@ -40,7 +40,8 @@ impl Versions {
         self.add(project, true);
     }
 
-    /// Fetches the versions that a loaded conversation is on.
+    /// Fetches the versions that a loaded conversation is on. Without one, the engine ends the session and tells the
+    /// customer, which is better than a conversation that can never be written to again.
     pub async fn fetch_for(
         &self,
         conversation: &Conversation,
@@ -49,12 +50,13 @@ impl Versions {
         let missing: Vec<_> =
             conversation.versions().filter(|id| self.catalog().get(*id).is_none()).collect();
         for id in missing {
-            let stored = store.version(id).await?.ok_or_else(|| {
-                Error::Internal(format!(
-                    "the store lacks project version {id}, which a conversation is on"
-                ))
-            })?;
-            self.add(Arc::new(Project::from_stored(&stored)?), false);
+            match store.version(id).await?.map(|stored| Project::from_stored(&stored)) {
+                Some(Ok(project)) => self.add(Arc::new(project), false),
+                Some(Err(error)) => {
+                    tracing::error!(version = %id, %error, "a project version is unusable")
+                }
+                None => tracing::error!(version = %id, "a project version is not in the store"),
+            }
         }
         Ok(())
     }

@@ -107,6 +107,8 @@ impl Turnwise {
         mut awaited: Awaited,
     ) -> Result<Answer, Error> {
         let mut subscription = Subscription::new(self.runtime(), conversation, awaited.after);
+        // An erasure from before the subscription began would go unnoticed.
+        self.head(conversation).await?;
         loop {
             let Update::Step(step) = subscription.next().await? else { continue };
             if let (Err(id), Some(Taken(taken, outcome))) = (&awaited.ticket, &step.input)

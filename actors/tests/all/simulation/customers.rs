@@ -55,7 +55,7 @@ async fn attempt(world: &World, name: &'static str, input: &Input, wants_answer:
     } else {
         turnwise.submit(name, input.clone()).await.map(|_| None)
     };
-    let stored = world.witness.view(name).await.map_or(0, |view| view.last_seq.0);
+    let stored = world.head(name).await.map_or(0, |head| head.last_seq.0);
 
     let mut ledger = world.ledger.lock();
     let answer = match outcome {

@@ -10,7 +10,9 @@ mod ledger;
 mod outside;
 mod world;
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
+
+use parking_lot::Mutex;
 
 fn seeds() -> Range<u64> {
     let seeds = std::env::var("TURNWISE_SEEDS").unwrap_or_else(|_| "300".into());
@@ -33,16 +35,27 @@ fn simulate(seed: u64) -> Result<ledger::Ledger, String> {
 
 #[test]
 fn the_promises_hold_whatever_fails() {
-    let mut seen = std::collections::BTreeMap::<&str, u64>::new();
-    for seed in seeds() {
-        let ledger = simulate(seed).unwrap_or_else(|broken| {
-            panic!("{broken}\nReplay it with TURNWISE_SEEDS={seed}..{}", seed + 1)
-        });
-        ledger
-            .happened
-            .into_iter()
-            .for_each(|(what, times)| *seen.entry(what).or_default() += times);
-    }
+    let (queue, seen) = (Mutex::new(seeds()), Mutex::new(BTreeMap::<&str, u64>::new()));
+    let work = || {
+        for seed in std::iter::from_fn(|| queue.lock().next()) {
+            match simulate(seed) {
+                Ok(ledger) => ledger
+                    .happened
+                    .into_iter()
+                    .for_each(|(what, times)| *seen.lock().entry(what).or_default() += times),
+                Err(broken) => {
+                    *queue.lock() = 0..0;
+                    panic!("{broken}\nReplay it with TURNWISE_SEEDS={seed}..{}", seed + 1);
+                }
+            }
+        }
+    };
+    std::thread::scope(|threads| {
+        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
+            threads.spawn(work);
+        }
+    });
+    let seen = seen.into_inner();
     println!("{seen:#?}");
     if seeds().count() >= 300 {
         for what in ledger::MUST_HAPPEN {

@@ -46,10 +46,18 @@ impl Model for Outside {
 impl Tool for Outside {
     async fn call(&self, request: &ToolRequest) -> Result<Value, ToolError> {
         let (world, tool) = (&self.0, request.tool());
-        let steps =
-            world.witness.steps(&request.conversation, 0, 1_000).await.map(|page| page.items);
+
         let is_intent = |fact: &Fact| matches!(fact, Fact::ToolStarted { tool: name, args } if *name == tool.name && **args == request.args);
-        let is_stored = steps.iter().flatten().flat_map(|step| &step.facts).any(is_intent);
+        let mut is_stored = false;
+        for after in
+            (0..world.head(&request.conversation).await.map_or(0, |head| head.position)).rev()
+        {
+            let steps = world.witness.steps(&request.conversation, after, 1).await.unwrap().items;
+            is_stored = steps[0].facts.iter().any(is_intent);
+            if is_stored {
+                break;
+            }
+        }
         {
             let mut ledger = world.ledger.lock();
             ledger.require(is_stored, INTENT, || {

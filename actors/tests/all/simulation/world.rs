@@ -7,10 +7,17 @@ use std::{
 
 use parking_lot::Mutex;
 use tokio::{task::JoinSet, time::sleep};
-use turnwise_actors::{Ports, Settings, Turnwise, store::Lane};
-use turnwise_engine::{Fact, Project};
+use turnwise_actors::{
+    Ports, Settings, Turnwise,
+    store::{Head, Lane, Store},
+};
+use turnwise_engine::{Fact, Project, Time};
 
-use super::{customers, ledger::Ledger, outside::Outside};
+use super::{
+    customers,
+    ledger::{Ledger, NO_SILENCE},
+    outside::Outside,
+};
 use crate::support::{
     SHOP, TokioClock,
     database::{Connection, Database, Fate},
@@ -29,6 +36,7 @@ pub struct World {
     pub database: Arc<Database>,
     /// Reads the store as it is, whatever the processes can reach.
     pub witness: Turnwise,
+    witness_store: Arc<Connection>,
     pub ledger: Mutex<Ledger>,
     /// Counts up when an outage begins and when it ends.
     pub outages: Mutex<u32>,
@@ -48,8 +56,9 @@ pub async fn pause(most_ms: u64) {
 
 pub async fn run(seed: u64) -> Result<Ledger, String> {
     let (database, processes) = match seed % 10 {
-        0 => (Database::on_sqlite(), 1),
-        1..=5 => (Database::in_memory(false), 1),
+        // SQLite waits for the disk, so long runs take it less often.
+        0 if seed < 1_000 || seed.is_multiple_of(100) => (Database::on_sqlite(), 1),
+        0..=5 => (Database::in_memory(false), 1),
         _ => (Database::in_memory(true), fastrand::usize(2..=3)),
     };
     let world = World::new(database, processes).await;
@@ -66,32 +75,34 @@ pub async fn run(seed: u64) -> Result<Ledger, String> {
     trouble.abort();
     world.calm_down();
     // Nobody writes any more, so whatever is unfinished must finish by itself.
-    for _ in 0..60 {
-        sleep(Duration::from_secs(5)).await;
-        if world.is_at_rest().await {
+    let mut verdict = Err(format!(
+        "Broken: {NO_SILENCE}. A customer never got an answer.\n{:?}",
+        world.ledger.lock().clone().verdict().err()
+    ));
+    for _ in 0..if in_time { 12 } else { 0 } {
+        sleep(Duration::from_secs(20)).await;
+        let mut ledger = world.ledger.lock().clone();
+        ledger.audit(&world.witness).await;
+        verdict = ledger.verdict();
+        if verdict.is_ok() {
             break;
         }
     }
     running.shutdown().await;
     world.processes.lock().clear();
-    world.database.state().fate = None;
-
-    let mut ledger = std::mem::take(&mut *world.ledger.lock());
-    ledger.require(in_time, "work goes on by itself", || "a customer never got an answer".into());
-    ledger.audit(&world.witness).await;
-    ledger.verdict()
+    verdict
 }
 
 impl World {
     async fn new(database: Arc<Database>, processes: usize) -> Arc<World> {
         let clock = TokioClock::start();
         let nobody = Arc::new(crate::support::Outside::default());
-        let store = database.connect_witness();
+        let witness_store = database.connect_witness();
         let ports = Ports {
             model: nobody.clone(),
             tool: nobody,
             router: None,
-            store,
+            store: witness_store.clone(),
             clock: clock.clone(),
         };
         let witness =
@@ -111,7 +122,17 @@ impl World {
         };
         let processes = Mutex::new(vec![None; processes]);
         let (ledger, outages, version) = Default::default();
-        Arc::new(World { database, witness, ledger, outages, processes, version, clock, settings })
+        Arc::new(World {
+            database,
+            witness,
+            witness_store,
+            ledger,
+            outages,
+            processes,
+            version,
+            clock,
+            settings,
+        })
     }
 
     pub fn note(&self, what: &'static str) {
@@ -208,7 +229,7 @@ impl World {
                     }
                 }
                 4 => self.database.state().loses_hints = chance(50),
-                _ if turnwise_actors::store::Store::is_shared(&*connection) => {
+                _ if connection.is_shared() => {
                     self.note("a replica outlives its lease");
                     connection.set_lapsed(true);
                     pause(4_000).await;
@@ -234,9 +255,12 @@ impl World {
             .for_each(|(_, connection)| connection.set_lapsed(false));
     }
 
-    async fn is_at_rest(&self) -> bool {
-        let mut ledger = self.ledger.lock().clone();
-        ledger.audit(&self.witness).await;
-        ledger.verdict().is_ok()
+    /// The stored head of a conversation.
+    pub async fn head(&self, conversation: &str) -> Option<Head> {
+        self.witness_store
+            .load(conversation, 0, Time(i64::MAX))
+            .await
+            .unwrap()
+            .map(|loaded| loaded.head)
     }
 }
