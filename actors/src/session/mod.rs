@@ -145,9 +145,9 @@ impl Actor for SessionActor {
         message: Message,
         session: &mut Box<Session>,
     ) -> Result<(), ActorProcessingErr> {
-        // An idle actor keeps room for this future, so all but the usual way through it is boxed.
+        // An idle actor keeps room for this future, several times over, so what it awaits is boxed.
         match message {
-            Message::Input(input, caller) => session.take_input(input, caller).await,
+            Message::Input(input, caller) => Box::pin(session.take_input(input, caller)).await,
             other => Box::pin(session.take_other(other)).await,
         }
         session.rest();

@@ -14,7 +14,8 @@ flows:
   echo:
     start: echo
     nodes:
-      echo: {end: {say: "You said {{ input.text }}"}}
+      echo: {say: "You said {{ input.text }}", next: done}
+      done: {end: {outcome: echoed}}
 "#;
 
 fn numbered(number: usize) -> Input {

@@ -47,8 +47,8 @@ flows:
   echo:
     start: echo
     nodes:
-      echo:
-        end: {say: "{{ input.data.handoffContext.messages | tojson }}"}
+      echo: {say: "{{ input.data.handoffContext.messages | tojson }}", next: done}
+      done: {end: {outcome: echoed}}
 "#;
 
 #[tokio::test(start_paused = true)]

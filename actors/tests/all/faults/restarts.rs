@@ -167,7 +167,7 @@ async fn each_answer_to_two_gated_calls_binds_to_its_own_call_once() {
 async fn an_execution_finishes_on_its_own_version_and_new_ones_use_the_new_one() {
     let mut rig = Rig::new(NESTED).await;
     rig.send("Pay").await;
-    let without_the_node = "{name: nested, start: checkout, flows: {checkout: {start: a, nodes: {a: {end: {say: Closed.}}}}}}";
+    let without_the_node = "{name: nested, start: checkout, flows: {checkout: {start: a, nodes: {a: {say: Closed., next: b}, b: {end: {outcome: closed}}}}}}";
     rig.turnwise.reload(project(without_the_node)).await.unwrap();
     rig.restart().await;
     assert_eq!(rig.turnwise.view(ADA).await.unwrap().node.as_deref(), Some("ask"));

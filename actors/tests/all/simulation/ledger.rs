@@ -165,7 +165,7 @@ impl Ledger {
                     last_reply = message.seq.0
                 }
                 Fact::Message(message) => {
-                    drop(written.insert(message.text.as_str(), message.seq.0))
+                    written.insert(message.text.as_str(), message.seq.0);
                 }
                 Fact::ModelAsked { .. } | Fact::ToolStarted { .. } => is_running = true,
                 Fact::TurnEnded(end) => {
