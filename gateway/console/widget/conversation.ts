@@ -18,6 +18,7 @@ export class Conversation {
   private token?: string;
   private stopListening?: () => void;
   private isDelivering = false;
+  private receipts = 0;
   private trouble = { sending: false, listening: false };
 
   constructor(
@@ -83,6 +84,7 @@ export class Conversation {
       try {
         const by = (await this.post(input)).last_seq;
         this.pending = this.pending.map((it) => (it.id === input.id ? { ...it, by } : it));
+        this.receipts++;
         this.listen();
       } catch (error) {
         if (!isFinal(error)) {
@@ -120,6 +122,7 @@ export class Conversation {
 
   private listen() {
     if (this.stopListening || !this.token) return;
+    const receiptsBefore = this.receipts;
     this.stopListening = follow({
       url: () => new URL(`events?after=${this.lastSeq}`, this.channel),
       token: this.token,
@@ -138,6 +141,8 @@ export class Conversation {
         // The conversation was erased, or has not begun.
         if (isFinal(error)) this.switchTo(this.token);
         else this.trouble.listening = true;
+        // It may have begun while the refusal was on its way.
+        if (this.receipts > receiptsBefore) this.listen();
         this.onChange();
       },
     });
