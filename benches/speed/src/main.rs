@@ -2,7 +2,7 @@
 
 mod chart;
 mod compare;
-#[path = "../common/drive.rs"]
+#[path = "../../common/drive.rs"]
 mod drive;
 mod figures;
 mod model_use;
@@ -68,10 +68,6 @@ enum Format {
 }
 
 fn main() -> Result<()> {
-    if !std::env::args().any(|arg| arg == "--scratch") {
-        eprintln!("These benchmarks need their peers and a database: start them with benches/run.");
-        return Ok(());
-    }
     let options = Options::parse();
     let piece: Vec<&str> = options.piece.iter().map(String::as_str).collect();
     let json = match (options.suite, &piece[..]) {

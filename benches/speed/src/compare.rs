@@ -76,7 +76,7 @@ fn rate(options: &Options, side: Side, workload: &str, seconds: &str) -> Result<
     };
     let piece: Vec<&str> = [workload, seconds].into_iter().chain(address.as_deref()).collect();
 
-    let peers = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/peers");
+    let peers = Path::new(env!("CARGO_MANIFEST_DIR")).join("../peers");
     let run: Run = match (side, workload) {
         (Side::Ours, _) => options.in_own_process(&piece)?,
         (Side::Peer, "flow-sqlite") => {

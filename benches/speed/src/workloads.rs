@@ -32,7 +32,7 @@ pub fn run(piece: &[&str]) -> Result<Run> {
 }
 
 pub fn loop_project() -> Result<Project> {
-    Ok(Project::from_yaml(include_str!("loop.yaml"))?)
+    Ok(Project::from_yaml(include_str!("../loop.yaml"))?)
 }
 
 fn input(text: &str, turn: u64) -> Input {
