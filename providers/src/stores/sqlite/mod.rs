@@ -9,7 +9,8 @@ mod writer;
 
 use std::{
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::mpsc::{SyncSender, TrySendError},
+    thread::JoinHandle,
 };
 
 use async_trait::async_trait;
@@ -24,10 +25,13 @@ use super::{
     columns::{Step, signed},
 };
 
+/// Each session waits for its call, so the runtime's own limits keep a queue below this.
+const MOST_WAITING: usize = 1 << 17;
+
 /// Keeps conversations in a SQLite file. A write is acknowledged once it is synced to the disk.
 pub struct SqliteStore {
     path: PathBuf,
-    readers: Arc<Readers>,
+    readers: Readers,
     writer: Writer,
 }
 
@@ -38,7 +42,7 @@ impl SqliteStore {
         let path = path.into();
         let file = blocking(move || file::claim(&path)).await?;
         let path = file.path.clone();
-        Ok(SqliteStore { readers: Readers::new(path.clone()), writer: Writer::spawn(file)?, path })
+        Ok(SqliteStore { readers: Readers::spawn(&path)?, writer: Writer::spawn(file)?, path })
     }
 
     /// Copies the store at `from`, on which any process may be running, to the new file `to`.
@@ -177,7 +181,7 @@ impl Store for SqliteStore {
     }
 
     async fn close(&self) -> Result<()> {
-        self.readers.close().await;
+        self.readers.close().await?;
         self.writer.close().await
     }
 }
@@ -187,4 +191,16 @@ async fn blocking<T: Send + 'static>(
 ) -> Result<T> {
     let outcome = tokio::task::spawn_blocking(work).await;
     outcome.map_err(|error| StoreError::Unavailable(error.to_string()))?
+}
+
+fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
+    let thread = std::thread::Builder::new().name(name.into()).spawn(work);
+    thread.map_err(|error| StoreError::Unusable(format!("cannot start a thread: {error}")))
+}
+
+fn enqueue<J>(queue: Option<&SyncSender<J>>, job: J) -> Result<()> {
+    queue.ok_or_else(closed)?.try_send(job).map_err(|error| match error {
+        TrySendError::Full(_) => StoreError::Unavailable("too much is waiting for the disk".into()),
+        TrySendError::Disconnected(_) => closed(),
+    })
 }

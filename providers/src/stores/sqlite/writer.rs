@@ -8,14 +8,13 @@ use tokio::sync::oneshot;
 use turnwise_actors::store::{Result, StoreError};
 
 use super::{
-    closed,
+    MOST_WAITING, closed, enqueue,
     file::{Claimed, explain},
+    spawn,
 };
 
 /// Keeps the wait of a transaction's first write short under a backlog.
 const MOST_IN_A_GROUP: usize = 2_048;
-/// Each session waits for its commit, so the runtime's own limits keep the queue far below this.
-const MOST_WAITING: usize = 1 << 18;
 
 pub(super) struct Writer {
     open: RwLock<Option<Open>>,
@@ -53,7 +52,7 @@ impl Writer {
     pub fn spawn(file: Claimed) -> Result<Writer> {
         let (queue, jobs) = mpsc::sync_channel::<Box<dyn Job>>(MOST_WAITING);
         let (close, mut closing) = oneshot::channel::<oneshot::Sender<Result<()>>>();
-        let thread = std::thread::Builder::new().name("turnwise-sqlite".into()).spawn(move || {
+        spawn("turnwise-write", move || {
             while let Ok(first) = jobs.recv() {
                 let group = iter::once(first).chain(jobs.try_iter()).take(MOST_IN_A_GROUP);
                 write_group(&file.connection, group.collect());
@@ -61,8 +60,7 @@ impl Writer {
             if let Ok(reply) = closing.try_recv() {
                 let _ = reply.send(file.close());
             }
-        });
-        thread.map_err(|error| StoreError::Unusable(format!("cannot start a thread: {error}")))?;
+        })?;
         Ok(Writer { open: RwLock::new(Some(Open { queue, close })) })
     }
 
@@ -73,14 +71,9 @@ impl Writer {
         work: impl FnMut(&Connection) -> rusqlite::Result<Result<T>> + Send + 'static,
     ) -> Result<oneshot::Receiver<Result<T>>> {
         let (reply, outcome) = oneshot::channel();
-        let job = Box::new(Write { work, outcome: Err(StoreError::Conflict), reply });
-        match self.open.read().as_ref().ok_or_else(closed)?.queue.try_send(job) {
-            Ok(()) => Ok(outcome),
-            Err(mpsc::TrySendError::Disconnected(_)) => Err(closed()),
-            Err(mpsc::TrySendError::Full(_)) => {
-                Err(StoreError::Unavailable("too many writes are waiting for the disk".into()))
-            }
-        }
+        let job: Box<dyn Job> = Box::new(Write { work, outcome: Err(StoreError::Conflict), reply });
+        enqueue(self.open.read().as_ref().map(|open| &open.queue), job)?;
+        Ok(outcome)
     }
 
     /// Runs `work`, and waits until it is durable.
