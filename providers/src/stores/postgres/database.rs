@@ -2,7 +2,7 @@
 
 use std::{error::Error, time::Duration};
 
-use deadpool_postgres::{Hook, HookError, Manager, Object, Pool, PoolError};
+use deadpool_postgres::{Hook, HookError, Manager, Metrics, Object, Pool, PoolError};
 use tokio::time::timeout;
 use tokio_postgres::{Config, Row, error::SqlState, types::ToSql};
 use tokio_postgres_rustls::MakeRustlsConnect;
@@ -14,9 +14,12 @@ pub(super) type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
 
 /// A little longer than `statement_timeout`, so that it strikes only when the server is silent.
 const PATIENCE: Duration = Duration::from_secs(12);
+/// A plan made for a nearly empty table may read all of it, and the server would keep that plan until its next
+/// `ANALYZE`, however much a burst has added. So none is kept for longer than this.
+const PLAN_SECONDS: u64 = 2;
 
-// Every statement is written for an index. A plan is kept for long, and may be made while the tables are empty, so
-// the other ways are turned off. No server default may weaken durability or change the isolation that the locks assume.
+// Every statement is written for an index, so the planner's other ways are turned off.
+// No server default may weaken durability or change the isolation that the locks assume.
 const SESSION: &str = "
     SET statement_timeout = '10s'; SET idle_in_transaction_session_timeout = '5s';
     SET default_transaction_isolation = 'read committed';
@@ -34,7 +37,23 @@ impl Database {
             .max_size(connections)
             .post_create(Hook::async_fn(|client: &mut deadpool_postgres::ClientWrapper, _| {
                 Box::pin(async { client.batch_execute(SESSION).await.map_err(HookError::Backend) })
-            }));
+            }))
+            .pre_recycle(Hook::async_fn(
+                |client: &mut deadpool_postgres::ClientWrapper, metrics: &Metrics| {
+                    let period = |age: Duration| age.as_secs() / PLAN_SECONDS;
+                    let is_stale = period(metrics.age())
+                        > period(metrics.age().saturating_sub(metrics.last_used()));
+                    Box::pin(async move {
+                        if is_stale {
+                            client
+                                .batch_execute("DISCARD PLANS")
+                                .await
+                                .map_err(HookError::Backend)?;
+                        }
+                        Ok(())
+                    })
+                },
+            ));
         Database(pool.build().expect("a pool without timeouts needs no runtime"))
     }
 

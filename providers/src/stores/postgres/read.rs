@@ -82,7 +82,8 @@ pub(super) async fn list(
     after: Option<&Cursor>,
     limit: usize,
 ) -> Result<Vec<Listed>> {
-    let (sql, texts) = columns::list_query("turnwise_heads", filter, after, limit);
+    let heads = "(SELECT * FROM turnwise_heads WHERE owner_kind <> '') listed";
+    let (sql, texts) = columns::list_query(heads, filter, after, limit);
     // PostgreSQL's text cannot hold this character, so nothing matches it.
     if texts.iter().any(|text| text.contains('\0')) {
         return Ok(Vec::new());

@@ -36,8 +36,9 @@ CREATE TABLE turnwise_heads (
 CREATE INDEX ON turnwise_heads (holder) WHERE holder IS NOT NULL;
 CREATE INDEX ON turnwise_heads (wake_at) WHERE wake_at IS NOT NULL;
 CREATE INDEX ON turnwise_heads (indexed_at) WHERE wake_at IS NULL AND holder IS NULL AND NOT needs_person;
-CREATE INDEX ON turnwise_heads (since, id);
-CREATE INDEX ON turnwise_heads (owner, since, id);
+-- Every written head meets this condition. Only lists state it, so no plan can search these two for an id.
+CREATE INDEX ON turnwise_heads (since, id) WHERE owner_kind <> '';
+CREATE INDEX ON turnwise_heads (owner, since, id) WHERE owner_kind <> '';
 CREATE INDEX ON turnwise_heads (status, since, id) WHERE status IS NOT NULL;
 CREATE INDEX ON turnwise_heads (queue, since, id) WHERE queue IS NOT NULL;
 CREATE INDEX ON turnwise_heads (since, id) WHERE needs_person;
