@@ -38,7 +38,7 @@ enum Side {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let (rounds, seconds) = if options.quick { (3, "0.4") } else { (5, "2") };
+    let (rounds, seconds) = if options.quick { (2, "0.5") } else { (5, "2") };
     let mut rows = Vec::new();
     for (workload, peer_name) in options.chosen(WORKLOADS, |(name, _)| name)? {
         let (mut ours, mut peer) = (Vec::new(), Vec::new());

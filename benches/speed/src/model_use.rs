@@ -35,6 +35,7 @@ flows:
         next: talk
       talk:
         agent: {goal: Find out whether the customer wants a refund.}
+        on_error: choose
         exits:
           - {to: choose, selectors: [{text: '^back$'}]}
           - {outcome: agreed, description: the customer agreed, to: choose}";

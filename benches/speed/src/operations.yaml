@@ -8,8 +8,8 @@ agents:
     tools: [look_up, visit, escalate]
 tools:
   look_up: {description: Looks it up., run_flow: look_up_flow}
-  visit: {description: Visits a flow., route_to_flow: {flow: visit_flow}}
-  escalate: {description: Fetches a person., route_to_flow: {flow: escalate_flow}}
+  visit: {description: Visits a flow., route_to_flow: {flow: visit_flow, start_message: visit}}
+  escalate: {description: Fetches a person., route_to_flow: {flow: escalate_flow, start_message: escalate}}
 flows:
   look_up_flow:
     kind: tool
