@@ -6,7 +6,11 @@ mod crash;
 mod docs;
 mod embedding;
 mod examples;
+#[cfg(all(unix, feature = "gateway"))]
+mod load;
 mod project_commands;
+#[cfg(all(unix, feature = "gateway", feature = "postgres"))]
+mod replicas;
 #[cfg(feature = "router")]
 mod router;
 mod rules;
@@ -15,6 +19,7 @@ mod scenarios;
 mod serve;
 #[cfg(feature = "gateway")]
 mod server;
+mod stored;
 mod support;
 #[cfg(feature = "gateway")]
 mod telemetry;
