@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use axum::body::{Body, HttpBody};
+use axum::body::{Body, BodyDataStream, HttpBody};
 use futures::StreamExt;
 use serde::de::DeserializeOwned;
 use tokio::sync::{Semaphore, SemaphorePermit};
@@ -13,6 +13,7 @@ use crate::error::{ApiError, Code};
 const BODY_BYTES: usize = 4 << 20;
 const BUDGET_BYTES: usize = 128 << 20;
 const PATIENCE: Duration = Duration::from_secs(15);
+const LINGER: Duration = Duration::from_secs(5);
 
 /// The memory that the bodies of requests under way share.
 pub struct Budget(Semaphore);
@@ -32,10 +33,8 @@ impl Default for Budget {
 impl Budget {
     /// Only bytes that have arrived count, so that announcing a large body reserves nothing.
     pub async fn read(&self, body: Body) -> Result<Held<'_>, ApiError> {
-        let too_large =
-            || ApiError::new(Code::TooLarge, format!("a body may have {BODY_BYTES} bytes"));
         if body.size_hint().lower() > BODY_BYTES as u64 {
-            return Err(too_large());
+            return Err(too_large(body.into_data_stream()));
         }
         let read = async {
             let mut held = Held { bytes: Vec::new(), share: self.take(0)? };
@@ -43,7 +42,7 @@ impl Budget {
             while let Some(chunk) = chunks.next().await {
                 let chunk = chunk.map_err(|_| ApiError::invalid("the body broke off"))?;
                 if held.bytes.len() + chunk.len() > BODY_BYTES {
-                    return Err(too_large());
+                    return Err(too_large(chunks));
                 }
                 held.share.merge(self.take(chunk.len() as u32)?);
                 held.bytes.extend_from_slice(&chunk);
@@ -58,6 +57,14 @@ impl Budget {
     fn take(&self, bytes: u32) -> Result<SemaphorePermit<'_>, ApiError> {
         self.0.try_acquire_many(bytes).map_err(|_| turnwise_actors::Error::Overloaded.into())
     }
+}
+
+/// Most clients read the answer only once they have sent all, and would see a broken connection in its place. So the
+/// rest is read and thrown away for a moment.
+fn too_large(mut rest: BodyDataStream) -> ApiError {
+    let discard = async move { while let Some(Ok(_)) = rest.next().await {} };
+    tokio::spawn(tokio::time::timeout(LINGER, discard));
+    ApiError::new(Code::TooLarge, format!("a body may have {BODY_BYTES} bytes"))
 }
 
 impl Held<'_> {

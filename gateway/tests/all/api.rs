@@ -164,12 +164,13 @@ async fn bad_requests_get_one_shape_that_names_the_cause() {
 }
 
 #[tokio::test]
-async fn a_body_past_the_limit_is_refused_before_its_end() {
+async fn a_body_past_the_limit_gets_413_whether_or_not_its_end_is_sent() {
     let rig = Rig::start().await;
     let chunks =
         format!("Transfer-Encoding: chunked\r\n\r\n500000\r\n{}", " ".repeat((4 << 20) + 1));
+    let sent_whole = format!("Content-Length: 30000000\r\n\r\n{}", " ".repeat(30_000_000));
     for path in ["/v1/conversations/c/messages", "/channels/slack"] {
-        for rest in ["Content-Length: 5000000\r\n\r\n", &chunks] {
+        for rest in ["Content-Length: 5000000\r\n\r\n", &chunks, &sent_whole] {
             let mut socket =
                 tokio::net::TcpStream::connect(&rig.url["http://".len()..]).await.unwrap();
             let request =

@@ -25,9 +25,9 @@ async def main():
     Path(FOLDER, "greeter.test.yaml").write_text(SCENARIOS)
     async with Client(StdioServerParameters(command=TURNWISE, args=["mcp", FOLDER])) as client:
 
-        async def expect(tool, fails, text, **arguments):
+        async def expect(tool, fails, shows, **arguments):
             result = await client.call_tool(tool, arguments)
-            assert bool(result.is_error) == fails and text in result.content[0].text, result
+            assert bool(result.is_error) == fails and shows in result.content[0].text, result
 
         await expect("schema", False, "require_confirmation")
         await expect("check", True, "unknown-node")

@@ -94,7 +94,9 @@ def whatsapp():
         signature = "sha256=" + hmac.new(SECRET.encode(), body, hashlib.sha256).hexdigest()
         assert pywa.utils.webhook_updates_validator(SECRET, body, signature)
         deliver(body, {"X-Hub-Signature-256": signature})
-        return parser.from_update(client, types.RawUpdate(body, hmac_header=signature, update_hash=""))
+        return parser.from_update(
+            client, types.RawUpdate(body, hmac_header=signature, update_hash="")
+        )
 
     def agree(ours, text, buttons=None):
         client.send_message("7001", text, buttons=buttons)

@@ -93,11 +93,11 @@ async fn serve(args: Args, telemetry: &Telemetry) -> anyhow::Result<()> {
     };
     anstream::println!("Console: http://{host}/#{sign_in}");
 
+    let reloading = reload::keep_current(gateway.clone(), args.project, files, hangup, args.watch);
+    let reloading = tokio::spawn(reloading);
     let stop = async {
-        tokio::select! {
-            () = stop_asked => {}
-            () = reload::keep_current(&gateway, &args.project, files, hangup, args.watch) => {}
-        }
+        stop_asked.await;
+        reloading.abort();
         tracing::info!("stopping");
     };
     gateway.serve(listener, stop).await?;

@@ -1,6 +1,9 @@
 //! Takes new versions of the project while it is being served.
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use tokio::{task::block_in_place, time::sleep};
 use turnwise::ProjectFiles;
@@ -11,8 +14,8 @@ const GLANCE: Duration = Duration::from_millis(300);
 
 /// Reloads on SIGHUP and, with `watch`, when the files change. A version with an error is turned down.
 pub async fn keep_current(
-    gateway: &Gateway,
-    path: &Path,
+    gateway: Gateway,
+    path: PathBuf,
     files: ProjectFiles,
     mut hangup: super::signals::Hangup,
     watch: bool,
@@ -21,10 +24,10 @@ pub async fn keep_current(
     loop {
         tokio::select! {
             _ = hangup.recv() => {}
-            sources = changed(path, &tried), if watch => tried = sources,
+            sources = changed(&path, &tried), if watch => tried = sources,
         }
         let reload = async {
-            let project = block_in_place(|| turnwise::load(path))?;
+            let project = block_in_place(|| turnwise::load(&path))?;
             let version = project.version();
             gateway.reload(project.into()).await?;
             anyhow::Ok(version)
