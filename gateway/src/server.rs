@@ -38,7 +38,10 @@ impl Gateway {
             async || ApiError::new(Code::NotFound, "there is no such route; see /openapi.json");
         let service = TowerToHyperService::new(self.router().fallback(no_route).with_state(()));
         let mut http = http1::Builder::new();
-        http.timer(TokioTimer::new()).header_read_timeout(IDLE).max_buf_size(HEAD_BYTES);
+        http.timer(TokioTimer::new())
+            .header_read_timeout(IDLE)
+            .max_buf_size(HEAD_BYTES)
+            .max_header_size(HEAD_BYTES);
         let places = Arc::new(Semaphore::new(CONNECTIONS));
         let connections = TaskTracker::new();
 

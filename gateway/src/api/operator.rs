@@ -79,6 +79,10 @@ pub async fn act_as_operator(
     if !matches!(request.action, Action::Release | Action::Approve | Action::Reject) {
         principal.reach(&gateway, &id).await?;
     }
+    // Either would otherwise make the conversation that it was meant to end.
+    if matches!(request.action, Action::Cancel | Action::Reset) {
+        gateway.turnwise().view(&id).await?;
+    }
     let name = match principal {
         Principal::Business => request.operator,
         Principal::Operator(name) => Some(name),

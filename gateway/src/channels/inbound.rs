@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use axum::{
     Router,
-    extract::{Path, Request, State},
+    extract::{Path, Request, State, rejection::PathRejection},
     response::Response,
     routing::post,
 };
@@ -34,10 +34,10 @@ pub fn routes() -> Router<Gateway> {
 
 async fn receive(
     State(gateway): State<Gateway>,
-    Path(name): Path<String>,
+    name: Result<Path<String>, PathRejection>,
     request: Request,
 ) -> Result<Response, ApiError> {
-    let line = gateway.0.channels.load().line(&name).cloned();
+    let line = name.ok().and_then(|name| gateway.0.channels.load().line(&name).cloned());
     let line = line.ok_or_else(|| ApiError::new(Code::NotFound, "there is no such channel"))?;
     let (head, body) = request.into_parts();
     let body = gateway.0.webhook_bodies.read(body).await?;

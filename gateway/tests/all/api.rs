@@ -94,6 +94,7 @@ async fn an_erased_conversation_is_gone() {
     rig.say("c", "hello").await;
     assert_eq!(answer(rig.request(KEY, Method::DELETE, "/c")).await.0, 204);
     assert_eq!((rig.get("/c").await.0, rig.get("/c/transcript").await.0), (404, 404));
+    assert_eq!(rig.post("/c/operator", json!({"action": "reset"})).await.0, 404);
     assert_eq!(answer(rig.request(KEY, Method::DELETE, "/c")).await.0, 404);
 }
 
@@ -181,6 +182,13 @@ async fn a_body_past_the_limit_gets_413_whether_or_not_its_end_is_sent() {
             assert_eq!(&status, b"HTTP/1.1 413");
         }
     }
+}
+
+#[tokio::test]
+async fn a_head_past_the_limit_gets_431() {
+    let rig = Rig::start().await;
+    let request = rig.request(KEY, Method::GET, "").header("x-padding", "a".repeat(66_000));
+    assert_eq!(answer(request).await.0, 431);
 }
 
 #[tokio::test]

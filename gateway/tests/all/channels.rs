@@ -105,8 +105,10 @@ async fn a_signed_body_that_cannot_be_read_is_a_bad_request() {
     for wire in WIRES {
         assert_eq!(wire.deliver(&rig, 1, "{\"cut\": ").await, 400, "{wire:?}");
     }
-    let unknown = rig.client.post(format!("{}/channels/fax", rig.url));
-    assert_eq!(answer(unknown).await.1["error"]["code"], "not_found");
+    for name in ["fax", "%ff"] {
+        let unknown = rig.client.post(format!("{}/channels/{name}", rig.url));
+        assert_eq!(answer(unknown).await.1["error"]["code"], "not_found");
+    }
 }
 
 #[tokio::test]
