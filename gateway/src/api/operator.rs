@@ -79,8 +79,8 @@ pub async fn act_as_operator(
     if !matches!(request.action, Action::Release | Action::Approve | Action::Reject) {
         principal.reach(&gateway, &id).await?;
     }
-    // Either would otherwise make the conversation that it was meant to end.
-    if matches!(request.action, Action::Cancel | Action::Reset) {
+    // A mistyped id must not make a conversation. An operator's own key was checked above.
+    if principal == Principal::Business {
         gateway.turnwise().view(&id).await?;
     }
     let name = match principal {

@@ -94,7 +94,9 @@ async fn an_erased_conversation_is_gone() {
     rig.say("c", "hello").await;
     assert_eq!(answer(rig.request(KEY, Method::DELETE, "/c")).await.0, 204);
     assert_eq!((rig.get("/c").await.0, rig.get("/c/transcript").await.0), (404, 404));
-    assert_eq!(rig.post("/c/operator", json!({"action": "reset"})).await.0, 404);
+    for action in ["take_over", "say", "release", "approve", "reject", "cancel", "reset"] {
+        assert_eq!(rig.post("/c/operator", json!({"action": action, "text": "Hi."})).await.0, 404);
+    }
     assert_eq!(answer(rig.request(KEY, Method::DELETE, "/c")).await.0, 404);
 }
 
