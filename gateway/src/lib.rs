@@ -8,6 +8,7 @@ mod auth;
 mod body;
 pub mod channels;
 mod console;
+pub mod editor;
 mod error;
 mod gateway;
 mod ids;

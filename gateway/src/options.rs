@@ -4,7 +4,7 @@ use std::{collections::HashMap, num::NonZeroU32, sync::Arc, time::Duration};
 
 use turnwise_engine::Name;
 
-use crate::{Keys, Workshop, channels::Connector, telemetry::Metrics};
+use crate::{Keys, Workshop, channels::Connector, editor::ProjectFolder, telemetry::Metrics};
 
 /// Looks a secret up by the name that the project gives in `token_env` and its like.
 pub type Environment = Arc<dyn Fn(&str) -> Option<String> + Send + Sync>;
@@ -22,6 +22,8 @@ pub struct Options {
     pub metrics: Option<Metrics>,
     /// What the console's "Try it" runs on. Without it there is no such button.
     pub workshop: Option<Arc<dyn Workshop>>,
+    /// The folder that the console's editor may write to. Without it there is no editor.
+    pub editor: Option<Arc<ProjectFolder>>,
     /// How many inputs one sender on a channel may send at once.
     pub sender_burst: NonZeroU32,
     /// How many a second they may send after that.
@@ -39,6 +41,7 @@ impl Options {
             connectors: HashMap::new(),
             metrics: None,
             workshop: None,
+            editor: None,
             // Telegram forwards up to 100 messages in one go.
             sender_burst: const { NonZeroU32::new(120).unwrap() },
             sender_rate: const { NonZeroU32::new(2).unwrap() },

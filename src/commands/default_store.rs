@@ -1,13 +1,12 @@
 //! Where a command keeps conversations unless it is told.
 
-use std::fs;
+use std::{fs, path::Path};
 
 use anyhow::Context;
-use turnwise::ProjectFiles;
 
 /// The path of a SQLite file in `.turnwise/` beside the project. The folder is made, and hidden from git.
-pub fn default_store(files: &ProjectFiles, file_name: &str) -> anyhow::Result<String> {
-    let folder = files.folder.join(".turnwise");
+pub fn default_store(project_folder: &Path, file_name: &str) -> anyhow::Result<String> {
+    let folder = project_folder.join(".turnwise");
     if !folder.is_dir() {
         fs::create_dir_all(&folder)
             .and_then(|()| fs::write(folder.join(".gitignore"), "*\n"))

@@ -1,12 +1,12 @@
 //! The web console: its files, and the routes that it needs beyond the API.
 
 mod assets;
-mod blueprint;
+pub(crate) mod blueprint;
 mod figures;
 mod inbox;
 mod session;
 mod trace;
-mod trial;
+pub(crate) mod trial;
 
 use std::sync::Arc;
 
@@ -16,13 +16,13 @@ pub use trial::{SavedScenario, Workshop};
 use turnwise_actors::Ports;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use crate::Gateway;
+use crate::{Gateway, editor};
 
 /// What the console keeps between requests.
 pub(crate) struct Console {
     blueprint: blueprint::Latest,
     ticket: session::Ticket,
-    trials: trial::Trials,
+    pub trials: trial::Trials,
 }
 
 impl Console {
@@ -48,6 +48,11 @@ pub(crate) fn routes() -> Router<Gateway> {
         .routes(routes!(trial::routes::follow_trial))
         .routes(routes!(trial::routes::act_in_trial))
         .routes(routes!(trial::routes::save_trial))
+        .routes(routes!(editor::routes::get_format))
+        .routes(routes!(editor::routes::edit_draft))
+        .routes(routes!(editor::routes::try_choices))
+        .routes(routes!(editor::routes::try_draft))
+        .routes(routes!(editor::routes::publish_draft))
         .split_for_parts();
     // The console's TypeScript types are generated from this document.
     let document = Arc::new(document.merge_from(crate::web::document()));

@@ -41,6 +41,8 @@ pub struct Session {
     operator: Option<String>,
     /// Whether the project can be tried.
     can_try: bool,
+    /// The project's folder, if the project can be edited.
+    edited_folder: Option<String>,
 }
 
 #[utoipa::path(get, path = "/console/api/session", responses((status = 200, body = Session)))]
@@ -54,6 +56,8 @@ pub async fn get_session(principal: Principal, State(gateway): State<Gateway>) -
         project: project.name().into(),
         version: project.version().to_string(),
         can_try: operator.is_none() && gateway.0.options.workshop.is_some(),
+        edited_folder: (gateway.0.options.editor.as_ref().filter(|_| operator.is_none()))
+            .map(|folder| folder.real_path().display().to_string()),
         operator,
     })
 }

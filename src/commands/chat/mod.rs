@@ -49,7 +49,7 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let store = match (args.store, &args.conversation) {
         (Some(store), _) => store,
         // Not the file of `serve`, which one process at a time can open.
-        (None, Some(_)) => super::default_store(&files, "chat.db")?,
+        (None, Some(_)) => super::default_store(&files.folder, "chat.db")?,
         (None, None) => "memory".into(),
     };
     // In a store that a gateway shares, what is said to a channel's customer must still reach its outbox.

@@ -1,5 +1,6 @@
 //! `turnwise serve`: the gateway.
 
+mod edit;
 mod reload;
 mod signals;
 mod workshop;
@@ -9,6 +10,7 @@ use std::{net::SocketAddr, path::PathBuf, process::ExitCode, sync::Arc, time::Du
 use anyhow::Context;
 use tokio::net::{TcpListener, TcpSocket};
 use tracing::level_filters::LevelFilter;
+use turnwise::{LoadError, ProjectFiles};
 use turnwise_actors::Settings;
 use turnwise_gateway::{Gateway, Keys, Options, Secret, telemetry::Telemetry};
 
@@ -26,6 +28,9 @@ pub struct Args {
     /// Reload the project whenever its files change
     #[arg(long)]
     watch: bool,
+    /// Let the console edit the project's files. The folder may be empty
+    #[arg(long)]
+    edit: bool,
     /// Erase conversations that have been still for this many days [default: keep them]
     #[arg(long, value_name = "DAYS", value_parser = clap::value_parser!(u32).range(1..))]
     retention_days: Option<u32>,
@@ -51,13 +56,18 @@ async fn serve(args: Args, telemetry: &Telemetry) -> anyhow::Result<()> {
         .with_operators(&std::env::var("TURNWISE_OPERATOR_KEYS").unwrap_or_default());
     let keys = keys.context("TURNWISE_OPERATOR_KEYS cannot be used")?;
 
-    let files = turnwise::ProjectFiles::find(&args.project)?;
-    let project = turnwise::load(&args.project)?;
+    let (folder, sources) = match ProjectFiles::find(&args.project) {
+        Err(LoadError::NoProject(path)) if args.edit && path.is_dir() => (path, Vec::new()),
+        found => found.map(|files| (files.folder, files.sources))?,
+    };
+    let stand_in = args.edit.then(|| edit::stand_in(&sources)).flatten();
+    let project = stand_in.map_or_else(|| turnwise::load(&args.project), Ok)?;
+    let editor = args.edit.then(|| edit::folder(&args.project, &folder)).transpose()?;
     let listener =
         listen(&args.listen).await.with_context(|| format!("cannot listen on {}", args.listen))?;
     let store = match args.store {
         Some(store) => store,
-        None => super::default_store(&files, "turnwise.db")?,
+        None => super::default_store(&folder, "turnwise.db")?,
     };
     let settings = Settings {
         retention: args.retention_days.map(|days| Duration::from_hours(24) * days),
@@ -69,7 +79,8 @@ async fn serve(args: Args, telemetry: &Telemetry) -> anyhow::Result<()> {
     let (project, ports, settings) = builder.into_parts().await?;
     let options = Options {
         metrics: Some(telemetry.metrics()),
-        workshop: Some(Arc::new(workshop::ProjectFolder(files.folder.clone()))),
+        workshop: Some(Arc::new(workshop::ProjectFolder(folder))),
+        editor: editor.map(Arc::new),
         ..Options::new(keys)
     };
     let gateway = Gateway::start(project.clone(), ports, settings, options).await?;
@@ -93,7 +104,8 @@ async fn serve(args: Args, telemetry: &Telemetry) -> anyhow::Result<()> {
     };
     anstream::println!("Console: http://{host}/#{sign_in}");
 
-    let reloading = reload::keep_current(gateway.clone(), args.project, files, hangup, args.watch);
+    let reloading =
+        reload::keep_current(gateway.clone(), args.project, sources, hangup, args.watch);
     let reloading = tokio::spawn(reloading);
     let stop = async {
         stop_asked.await;

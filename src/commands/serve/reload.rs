@@ -16,11 +16,11 @@ const GLANCE: Duration = Duration::from_millis(300);
 pub async fn keep_current(
     gateway: Gateway,
     path: PathBuf,
-    files: ProjectFiles,
+    sources: Vec<Source>,
     mut hangup: super::signals::Hangup,
     watch: bool,
 ) {
-    let mut tried = Some(files.sources);
+    let mut tried = Some(sources);
     loop {
         tokio::select! {
             _ = hangup.recv() => {}

@@ -202,6 +202,89 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/console/api/editor/draft": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Makes edits to a draft, all or none, and checks it. Nothing is written. */
+        post: operations["edit_draft"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/console/api/editor/format": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["get_format"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/console/api/editor/offers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Tells for each value whether the rules allow it at the path. */
+        post: operations["try_choices"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/console/api/editor/publish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Writes a draft's files, and serves them. */
+        post: operations["publish_draft"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/console/api/editor/trials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["try_draft"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/console/api/figures": {
         parameters: {
             query?: never;
@@ -608,6 +691,60 @@ export interface components {
          * @enum {string}
          */
         Cause: "fixed" | "selector" | "router" | "model" | "tool" | "customer" | "operator" | "event" | "timer";
+        Choices: {
+            changes: components["schemas"]["FileChange"][];
+            path: components["schemas"]["PathStep"][];
+            values: unknown[];
+        };
+        DraftFile: {
+            entries: components["schemas"]["EntryLines"][];
+            is_changed: boolean;
+            /** @description It has changed on disk too, so the draft cannot be published. */
+            is_stale: boolean;
+            name: string;
+            text: string;
+        };
+        DraftTrial: {
+            changes: components["schemas"]["FileChange"][];
+            /** @description The agent or flow that stands in for the project's `start`. */
+            start?: string | null;
+        };
+        Edit: {
+            /** @enum {string} */
+            kind: "set";
+            path: components["schemas"]["PathStep"][];
+            value: unknown;
+        } | {
+            /** @enum {string} */
+            kind: "remove";
+            path: components["schemas"]["PathStep"][];
+        } | {
+            /** @enum {string} */
+            kind: "rename";
+            path: components["schemas"]["PathStep"][];
+            to: string;
+        } | {
+            /** @enum {string} */
+            kind: "raise";
+            path: components["schemas"]["PathStep"][];
+        } | {
+            flow: string;
+            /** @enum {string} */
+            kind: "wire";
+            node?: string | null;
+            to?: string | null;
+            way: string;
+        };
+        Editing: {
+            changes: components["schemas"]["FileChange"][];
+            edits: components["schemas"]["Edit"][];
+        };
+        /** @description Where a node, or an entry of a section, is written. */
+        EntryLines: {
+            first: number;
+            last: number;
+            path: components["schemas"]["PathStep"][];
+        };
         Figure: {
             /** Format: int64 */
             count: number;
@@ -620,6 +757,13 @@ export interface components {
             endings: components["schemas"]["Figure"][];
             /** @description How often each way out was taken, by its label. */
             exits: components["schemas"]["Figure"][];
+        };
+        /** @description A file that a draft has changed. */
+        FileChange: {
+            /** @description A digest of the text that the change began from. */
+            base: string;
+            file: string;
+            text: string;
         };
         Finding: {
             code: string;
@@ -798,6 +942,25 @@ export interface components {
         };
         /** @enum {string} */
         PartyKind: "entry" | "agent" | "flow" | "tool_flow" | "human";
+        /** @description One step on the way from the top of a project to a value. */
+        PathStep: number | string;
+        Problem: {
+            finding: components["schemas"]["Finding"];
+            path: components["schemas"]["PathStep"][];
+        };
+        /** @description What forms are made from. */
+        ProjectFormat: {
+            references: components["schemas"]["Reference"][];
+            /** @description The JSON Schema of a project. */
+            schema: unknown;
+        };
+        Published: {
+            /** @description Why the gateway goes on with the version before, if it does. The files are written all the same. */
+            unserved?: string | null;
+        };
+        Publishing: {
+            changes: components["schemas"]["FileChange"][];
+        };
         /**
          * @description What a model is asked for.
          * @enum {string}
@@ -805,6 +968,22 @@ export interface components {
         Purpose: "agent" | "fill" | "opening" | "route" | "repair" | "summary";
         Redeemed: {
             key: string;
+        };
+        /** @description A place that holds a name. */
+        Reference: {
+            /** @description Keys, joined by dots. `*` is any key or position, and `?` is a key that is itself the name. */
+            pattern: string;
+            /** @description The section in which the name is declared, or `nodes` for the flow's own. */
+            section: string;
+        };
+        Review: {
+            blueprint: components["schemas"]["Blueprint"];
+            /** @description The draft, to keep and to send with the next request. */
+            changes: components["schemas"]["FileChange"][];
+            /** @description The project as the engine reads it. It is null while a file does not parse. */
+            definition: unknown;
+            files: components["schemas"]["DraftFile"][];
+            problems: components["schemas"]["Problem"][];
         };
         /** @description A conversation that was written down as a scenario. */
         SavedScenario: {
@@ -821,6 +1000,8 @@ export interface components {
         Session: {
             /** @description Whether the project can be tried. */
             can_try: boolean;
+            /** @description The project's folder, if the project can be edited. */
+            edited_folder?: string | null;
             /** @description The operator's name, unless the key may do everything. */
             operator?: string | null;
             project: string;
@@ -1862,6 +2043,117 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Blueprint"];
+                };
+            };
+        };
+    };
+    edit_draft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Editing"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+        };
+    };
+    get_format: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectFormat"];
+                };
+            };
+        };
+    };
+    try_choices: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Choices"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": boolean[];
+                };
+            };
+        };
+    };
+    publish_draft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Publishing"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Published"];
+                };
+            };
+        };
+    };
+    try_draft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DraftTrial"];
+            };
+        };
+        responses: {
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BegunTrial"];
                 };
             };
         };

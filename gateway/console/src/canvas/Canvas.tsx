@@ -93,8 +93,7 @@ function Graph({
   );
   const edges = useMemo(() => wiresOf(cards, layout, taken), [cards, layout, taken]);
   const isFar = useViewportStore((view) => view.transform[2] < FAR);
-
-  useCamera(layout, plain, current, selected);
+  useCamera(layout, plain, current, selected, editing !== undefined);
 
   const onNodesChange: OnNodesChange<CardNodeType> = (changes) => {
     const selections = [...changes].filter((change) => change.type === "select");

@@ -1,4 +1,4 @@
-import { Inbox, type LucideIcon, MessagesSquare, Workflow } from "lucide-react";
+import { Inbox, type LucideIcon, MessagesSquare, PencilRuler, Workflow } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 
 import type { Session } from "../api/types";
@@ -24,9 +24,17 @@ const hasFullKey = (session: Session) => !session.operator;
 
 // Operators never load the canvas.
 const FlowsView = lazy(async () => ({ default: (await import("../flows/FlowsView")).FlowsView }));
+const EditorView = lazy(async () => ({ default: (await import("../editor/EditorView")).EditorView }));
 
 export const views: View[] = [
   { path: "flows", label: "Flows", icon: Workflow, component: FlowsView, isFor: hasFullKey },
+  {
+    path: "editor",
+    label: "Editor",
+    icon: PencilRuler,
+    component: EditorView,
+    isFor: (session) => !!session.edited_folder,
+  },
   {
     path: "conversations",
     label: "Conversations",

@@ -68,13 +68,26 @@ struct Way {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Finding {
+pub struct Finding {
     code: &'static str,
     severity: Severity,
     message: String,
     help: String,
     /// The file and line, or else the keys that lead there.
     place: String,
+}
+
+impl From<&Diagnostic> for Finding {
+    fn from(found: &Diagnostic) -> Finding {
+        let Diagnostic { code, severity, message, location, path, help, .. } = found;
+        Finding {
+            code,
+            severity: (*severity).into(),
+            message: message.clone(),
+            help: help.clone(),
+            place: location.as_ref().map_or_else(|| path.to_string(), ToString::to_string),
+        }
+    }
 }
 
 impl Blueprint {
@@ -120,7 +133,7 @@ struct Findings(HashMap<Subject, Vec<Finding>>);
 impl Findings {
     fn new(diagnostics: &[Diagnostic]) -> Findings {
         let mut by_subject = HashMap::<_, Vec<_>>::new();
-        for Diagnostic { code, severity, message, location, path, help, .. } in diagnostics {
+        for found @ Diagnostic { path, .. } in diagnostics {
             let subject = match (path.flow(), path.node(), &path.0[..]) {
                 (Some(flow), Some(node), _) => Subject::Node(flow.clone(), node.clone()),
                 (Some(flow), None, _) => Subject::Flow(flow.clone()),
@@ -129,13 +142,7 @@ impl Findings {
                 }
                 _ => Subject::Project,
             };
-            by_subject.entry(subject).or_default().push(Finding {
-                code,
-                severity: (*severity).into(),
-                message: message.clone(),
-                help: help.clone(),
-                place: location.as_ref().map_or_else(|| path.to_string(), ToString::to_string),
-            });
+            by_subject.entry(subject).or_default().push(found.into());
         }
         Findings(by_subject)
     }

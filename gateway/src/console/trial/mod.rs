@@ -136,7 +136,7 @@ impl Clock for SkippingClock {
 }
 
 impl Gateway {
-    pub(super) fn workshop(&self) -> Result<&dyn Workshop, ApiError> {
+    pub(crate) fn workshop(&self) -> Result<&dyn Workshop, ApiError> {
         let workshop = self.0.options.workshop.as_deref();
         workshop.ok_or_else(|| ApiError::new(Code::NotFound, "this gateway runs no trials"))
     }
