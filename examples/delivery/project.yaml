@@ -8,6 +8,10 @@ name: delivery
 start: assistant
 repair: true
 
+# A small local model decides far better in JSON than by tool calls. The model itself comes from the environment.
+models:
+  default: {decide: json}
+
 constants:
   orders:
     A100: out for delivery, and arrives today before 6 pm

@@ -27,7 +27,10 @@ pub(super) fn schema(request: &ModelRequest) -> Shape {
         [] => {}
         [exit] if chosen => fields.push(Field::required("data", arguments(exit))),
         [exit] => fields.push(Field::optional("data", arguments(exit))),
-        exits => fields.push(Field::optional("data", keyed(exits.iter().copied()))),
+        exits => fields.push(Field::optional(
+            "data",
+            Shape::any_of(exits.iter().map(|exit| keyed(exit)).collect()),
+        )),
     }
     if !request.routes.is_empty() {
         let none = no_route(request);
@@ -42,9 +45,11 @@ pub(super) fn schema(request: &ModelRequest) -> Shape {
         fields.push(Field::required("variables", variables(request)));
     }
     if !request.tools.is_empty() {
-        fields.push(Field::optional("call", keyed(&request.tools)));
-    }
-    if request.purpose == Purpose::Agent {
+        // One or the other: a weak model that must fill in a reply beside a call makes the result up.
+        let reply = Shape::object(vec![Field::required(reply_key(request), Shape::text())]);
+        let actions = request.tools.iter().map(|tool| keyed(tool)).chain([reply]);
+        fields.push(Field::required("action", Shape::any_of(actions.collect())));
+    } else if request.purpose == Purpose::Agent {
         fields.push(Field::required("reply", Shape::text()));
     }
     Shape::object(fields)
@@ -58,12 +63,14 @@ pub(super) fn arguments(offer: &Offer) -> Shape {
     Shape::of_arguments(offer.schema.as_ref())
 }
 
-/// A union of `{name: arguments}`. OpenAI refuses a union whose arms begin with the same key.
-fn keyed<'a>(offers: impl IntoIterator<Item = &'a Arc<Offer>>) -> Shape {
-    let arm = |offer: &Arc<Offer>| {
-        Shape::object(vec![Field::required(offer.name.clone(), arguments(offer))])
-    };
-    Shape::any_of(offers.into_iter().map(arm).collect())
+/// `{name: arguments}`, as an arm of a union. OpenAI refuses a union whose arms begin with the same key.
+pub(super) fn keyed(offer: &Offer) -> Shape {
+    Shape::object(vec![Field::required(offer.name.clone(), arguments(offer))])
+}
+
+/// The key of the words for the customer.
+pub(super) fn reply_key(request: &ModelRequest) -> Name {
+    names::unused("reply", request.tools.iter().map(|tool| &tool.name))
 }
 
 pub(super) fn variables(request: &ModelRequest) -> Shape {
@@ -81,7 +88,7 @@ pub(super) fn no_route(request: &ModelRequest) -> Name {
 
 /// A call in the history, as the model would have written it.
 pub(super) fn past_call(call: &Returned) -> String {
-    json!({"call": {call.name.as_str(): call.args}, "reply": ""}).to_string()
+    format!("{{\"action\": {{{}: {}}}}}", json!(call.name), call.args)
 }
 
 /// Any field may be missing, since not every server enforces the schema.
@@ -93,13 +100,13 @@ struct Form {
     route: Value,
     or_route: Value,
     variables: Option<Object>,
-    call: Option<Object>,
+    action: Option<Object>,
     reply: Option<String>,
 }
 
 /// `None` when the object is no such form.
 pub(super) fn read(request: &ModelRequest, object: Object) -> Option<Decision> {
-    ["exit", "route", "variables", "call", "reply"]
+    ["exit", "route", "variables", "action", "reply"]
         .iter()
         .find(|key| object.contains_key(**key))?;
     let form: Form = serde_json::from_value(object.into()).ok()?;
@@ -113,8 +120,12 @@ pub(super) fn read(request: &ModelRequest, object: Object) -> Option<Decision> {
         }
         decision.exits.push(call(&request.exits, exit, data.unwrap_or_else(|| json!({}))));
     }
-    for (name, args) in form.call.unwrap_or_default() {
-        decision.calls.push(call(&request.tools, name.into(), args));
+    for (name, value) in form.action.unwrap_or_default() {
+        if name == reply_key(request) {
+            decision.say = value.as_str().unwrap_or_default().to_owned();
+        } else {
+            decision.calls.push(call(&request.tools, name.into(), value));
+        }
     }
     if let Value::Object(values) = variables(request).restore(form.variables.into()) {
         read_variables(values, &mut decision);

@@ -62,7 +62,7 @@ pub(super) fn lower(request: &ModelRequest, mode: Mode, window: Window) -> Vec<P
             Entry::Note(note) => out.note(&window.clip(&note.text)),
             Entry::Tools(exchange) if mode == Mode::Tools => out.calls(exchange),
             // Some servers refuse tool messages in a request that offers no tools.
-            Entry::Tools(exchange) => out.calls_as_text(exchange, mode),
+            Entry::Tools(exchange) => out.calls_as_text(exchange, !request.tools.is_empty()),
         }
     }
     let unprompted = matches!(out.list.last(), None | Some(PromptMessage::Assistant { .. }));
@@ -70,7 +70,7 @@ pub(super) fn lower(request: &ModelRequest, mode: Mode, window: Window) -> Vec<P
     if let Some(page) = &request.page {
         out.note(&wording::page(&window.clip(page)));
     }
-    if let Some(closing) = wording::closing(request, unprompted) {
+    if let Some(closing) = wording::closing(request, mode, unprompted) {
         out.note(&closing);
     }
     out.list
@@ -129,12 +129,12 @@ impl<'a> Messages<'a> {
         self.list.append(&mut results);
     }
 
-    fn calls_as_text(&mut self, exchange: &Exchange, mode: Mode) {
+    fn calls_as_text(&mut self, exchange: &Exchange, as_actions: bool) {
         for call in &exchange.calls {
-            if mode == Mode::Json {
+            if as_actions {
                 self.assistant(form::past_call(call).into());
             }
-            self.note(&wording::result(call, &self.window.clip(&call.result)));
+            self.note(&wording::result(call, &self.window.clip(&call.result), as_actions));
         }
     }
 }

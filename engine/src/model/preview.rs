@@ -7,8 +7,7 @@ use super::{
     prompt::Mode,
     prose::{self, Sieve},
 };
-
-const REPLY: &str = "\"reply\"";
+use crate::Object;
 
 /// Follows one streamed answer, and passes on only what is certain to be words for the customer.
 pub struct Previewer<'a> {
@@ -43,12 +42,20 @@ impl Previewer<'_> {
     /// The `reply` of an unfinished form, unless the form gives the message away, so that the reply is not sent.
     fn reply(&self, text: &str) -> Option<String> {
         let text = &text[text.find('{')?..];
-        // The key is the form's own if the object can be closed right after it.
-        let (fields, rest) = text.match_indices(REPLY).find_map(|(at, _)| {
-            let fields = serde_json::from_str(&format!("{}{REPLY}:null}}", &text[..at])).ok()?;
-            Some((fields, &text[at + REPLY.len()..]))
+        let request = self.prompt.request;
+        let key = format!("\"{}\"", form::reply_key(request));
+        // The key is the form's own if the form can be closed right after it.
+        let closing = if request.tools.is_empty() { ":null}" } else { ":null}}" };
+        let (fields, rest) = text.match_indices(&key).find_map(|(at, _)| {
+            let (head, rest) = text.split_at(at + key.len());
+            let ends_action =
+                |fields: &Object| request.tools.is_empty() || fields.contains_key("action");
+            Some((
+                serde_json::from_str(&format!("{head}{closing}")).ok().filter(ends_action)?,
+                rest,
+            ))
         })?;
-        form::read(self.prompt.request, fields).filter(|decision| decision.routes.is_empty())?;
+        form::read(request, fields).filter(|decision| decision.routes.is_empty())?;
         // A text that breaks off inside an escape does not parse, and waits for the next piece.
         let closed = format!("{}\"", rest.trim_start().strip_prefix(':')?);
         serde_json::Deserializer::from_str(&closed).into_iter().next()?.ok()

@@ -16,7 +16,8 @@ const MARKERS: [&str; 10] = [
     "[TOOL_CALLS]",
 ];
 /// Keys that give away a call or a decision in the middle of a text. Other JSON may be part of an honest answer.
-const KEYS: [&str; 7] = ["arguments", "parameters", "tool_calls", "exit", "reply", "call", "route"];
+const KEYS: [&str; 7] =
+    ["arguments", "parameters", "tool_calls", "exit", "reply", "action", "route"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Verdict {

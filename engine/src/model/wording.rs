@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{
-    Function, ModelRequest, Offer, Purpose, Returned, Shape,
+    Entry, Function, ModelRequest, Offer, Purpose, Returned, Shape,
     form::{self, IN_PROGRESS},
     functions::Meaning,
     prompt::Mode,
@@ -90,11 +90,7 @@ fn fields(request: &ModelRequest) -> Vec<String> {
         )),
         exits => {
             lines.push("data is the one of these that goes with the exit, or else null:".into());
-            lines.extend(
-                exits
-                    .iter()
-                    .map(|exit| format!("- {{\"{}\": {}}}", exit.name, form::arguments(exit))),
-            );
+            lines.extend(exits.iter().map(|exit| format!("- {}", form::keyed(exit))));
         }
     }
     if !request.routes.is_empty() {
@@ -116,18 +112,17 @@ fn fields(request: &ModelRequest) -> Vec<String> {
         }));
     }
     if !request.tools.is_empty() {
-        lines.push(
-            "call is the tool that you need now, or else null. Never make up arguments or results:"
-                .into(),
+        lines.push("action is one of:".into());
+        lines.extend(
+            request.tools.iter().map(|tool| format!("- {}: {}", form::keyed(tool), offer(tool))),
         );
-        lines.extend(request.tools.iter().map(|tool| {
-            format!("- {{\"{}\": {}}}: {}", tool.name, form::arguments(tool), offer(tool))
-        }));
-    }
-    if request.purpose == Purpose::Agent {
-        let beside_calls =
-            if request.tools.is_empty() { "" } else { " Leave it empty when you call a tool." };
-        lines.push(format!("reply is what you say to the customer.{beside_calls}"));
+        lines.push(format!(
+            "- {{\"{}\": string}}: none of these is needed, a detail is missing, or the result is already known. Write \
+             to the customer.",
+            form::reply_key(request)
+        ));
+    } else if request.purpose == Purpose::Agent {
+        lines.push("reply is what you say to the customer.".into());
     }
     lines
 }
@@ -164,8 +159,12 @@ pub(super) fn operator(text: &str) -> String {
     format!("A human colleague wrote to the customer: {text}")
 }
 
-pub(super) fn result(call: &Returned, result: &str) -> String {
-    format!("{} {} returned: {result}", call.name, call.args)
+pub(super) fn result(call: &Returned, result: &str, follows_call: bool) -> String {
+    if follows_call {
+        format!("Result: {result}")
+    } else {
+        format!("{} {} returned: {result}", call.name, call.args)
+    }
 }
 
 pub(super) fn page(text: &str) -> String {
@@ -173,13 +172,18 @@ pub(super) fn page(text: &str) -> String {
 }
 
 /// The last note of a prompt. `unprompted` says that nobody has written since the business did.
-pub(super) fn closing(request: &ModelRequest, unprompted: bool) -> Option<String> {
+pub(super) fn closing(request: &ModelRequest, mode: Mode, unprompted: bool) -> Option<String> {
     let saved = request
         .fills
         .iter()
         .filter_map(|fill| Some(format!("{} = {}", fill.name, fill.value.as_ref()?)));
     let saved = saved.collect::<Vec<_>>().join(", ");
     let saved = (!saved.is_empty()).then(|| format!("Already saved: {saved}."));
+    let reply = if request.tools.is_empty() && request.exits.is_empty() {
+        "Now reply to the customer."
+    } else {
+        "Now reply to the customer, unless another action is needed."
+    };
     let task = match (request.purpose, &request.goal) {
         (Purpose::Summary, _) => Some(
             "Summarise the conversation in a few sentences: what the customer wants, the details that they gave, \
@@ -187,8 +191,10 @@ pub(super) fn closing(request: &ModelRequest, unprompted: bool) -> Option<String
                 .to_owned(),
         ),
         (Purpose::Repair, Some(question)) => Some(format!("The open question is: {question}")),
-        (Purpose::Agent, _) if unprompted => {
-            Some("It is your turn. Go on from here, and do not repeat what was said.".to_owned())
+        (Purpose::Agent, _) if unprompted => Some(format!("It is your turn. Do not repeat what is done. {reply}")),
+        // Without this, a weak model makes the same call again. Native tool results are left as models know them.
+        (Purpose::Agent, _) if mode == Mode::Json && matches!(request.history.last(), Some(Entry::Tools(_))) => {
+            Some(reply.to_owned())
         }
         _ => unprompted.then(|| "Decide now.".to_owned()),
     };
