@@ -7,7 +7,9 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Call, Decision, ModelRequest, Offer, Purpose, Returned, Shape, names, shape::Field};
+use super::{
+    Call, Decision, Fill, ModelRequest, Offer, Purpose, Returned, Shape, names, shape::Field,
+};
 use crate::{Name, Object};
 
 /// The `exit` that takes none.
@@ -42,7 +44,7 @@ pub(super) fn schema(request: &ModelRequest) -> Shape {
         }
     }
     if !request.fills.is_empty() {
-        fields.push(Field::required("variables", variables(request)));
+        fields.push(Field::required("variables", stated(request)));
     }
     if !request.tools.is_empty() {
         // One or the other: a weak model that must fill in a reply beside a call makes the result up.
@@ -81,6 +83,17 @@ pub(super) fn variables(request: &ModelRequest) -> Shape {
     Shape::object(fields.collect())
 }
 
+/// A repair lists only what one message states. Given a field for each question, a weak model answers them all.
+fn stated(request: &ModelRequest) -> Shape {
+    if request.purpose != Purpose::Repair {
+        return variables(request);
+    }
+    let arm = |fill: &Fill| {
+        Shape::object(vec![Field::required(fill.name.clone(), Shape::of(&fill.schema))])
+    };
+    Shape::list_of(Shape::any_of(request.fills.iter().map(arm).collect()))
+}
+
 /// The `route` that takes none.
 pub(super) fn no_route(request: &ModelRequest) -> Name {
     names::unused("none", request.routes.iter().map(|route| &route.name))
@@ -99,7 +112,7 @@ struct Form {
     data: Option<Value>,
     route: Value,
     or_route: Value,
-    variables: Option<Object>,
+    variables: Value,
     action: Option<Object>,
     reply: Option<String>,
 }
@@ -127,8 +140,15 @@ pub(super) fn read(request: &ModelRequest, object: Object) -> Option<Decision> {
             decision.calls.push(call(&request.tools, name.into(), value));
         }
     }
-    if let Value::Object(values) = variables(request).restore(form.variables.into()) {
-        read_variables(values, &mut decision);
+    let listed = match form.variables {
+        Value::Array(listed) => listed,
+        whole => vec![whole],
+    };
+    let shape = variables(request);
+    for values in listed {
+        if let Value::Object(values) = shape.restore(values) {
+            read_variables(values, &mut decision);
+        }
     }
     read_routes(request, [&form.route, &form.or_route], &mut decision);
     Some(decision)

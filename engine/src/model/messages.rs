@@ -51,7 +51,7 @@ pub(super) fn lower(request: &ModelRequest, mode: Mode, window: Window) -> Vec<P
     if let Some(summary) = &request.summary {
         out.note(&wording::summary(&window.clip(summary)));
     }
-    for entry in history {
+    for (place, entry) in history.iter().enumerate() {
         match entry {
             Entry::Said(_, text) | Entry::Start(text) if text.trim().is_empty() => {}
             Entry::Said(Role::Customer, text) | Entry::Start(text) => {
@@ -62,7 +62,8 @@ pub(super) fn lower(request: &ModelRequest, mode: Mode, window: Window) -> Vec<P
             Entry::Note(note) => out.note(&window.clip(&note.text)),
             Entry::Tools(exchange) if mode == Mode::Tools => out.calls(exchange),
             // Some servers refuse tool messages in a request that offers no tools.
-            Entry::Tools(exchange) => out.calls_as_text(exchange, !request.tools.is_empty()),
+            Entry::Tools(exchange) if request.tools.is_empty() => out.results(exchange),
+            Entry::Tools(exchange) => out.actions(exchange, place + 1 == history.len()),
         }
     }
     let unprompted = matches!(out.list.last(), None | Some(PromptMessage::Assistant { .. }));
@@ -70,7 +71,7 @@ pub(super) fn lower(request: &ModelRequest, mode: Mode, window: Window) -> Vec<P
     if let Some(page) = &request.page {
         out.note(&wording::page(&window.clip(page)));
     }
-    if let Some(closing) = wording::closing(request, mode, unprompted) {
+    if let Some(closing) = wording::closing(request, unprompted) {
         out.note(&closing);
     }
     out.list
@@ -129,12 +130,17 @@ impl<'a> Messages<'a> {
         self.list.append(&mut results);
     }
 
-    fn calls_as_text(&mut self, exchange: &Exchange, as_actions: bool) {
+    fn results(&mut self, exchange: &Exchange) {
         for call in &exchange.calls {
-            if as_actions {
-                self.assistant(form::past_call(call).into());
-            }
-            self.note(&wording::result(call, &self.window.clip(&call.result), as_actions));
+            self.note(&wording::lone_result(call, &self.window.clip(&call.result)));
+        }
+    }
+
+    fn actions(&mut self, exchange: &Exchange, is_newest: bool) {
+        for (place, call) in exchange.calls.iter().enumerate() {
+            let is_newest = is_newest && place + 1 == exchange.calls.len();
+            self.assistant(form::past_call(call).into());
+            self.note(&wording::result(&self.window.clip(&call.result), is_newest));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{
-    Entry, Function, ModelRequest, Offer, Purpose, Returned, Shape,
+    Function, ModelRequest, Offer, Purpose, Returned, Shape,
     form::{self, IN_PROGRESS},
     functions::Meaning,
     prompt::Mode,
@@ -16,6 +16,13 @@ pub(super) const BEGINNING: &str = "The conversation begins.";
 pub(super) const REMEMBER: &str =
     "Saves details that the customer has given. Use null for those that they have not.";
 pub(super) const SECOND_ROUTE: &str = "null, unless a second one fits just as well";
+const REPLY: &str = "Now reply to the customer, unless another action is needed.";
+/// Messages to a form that is nobody's, and the values that each states.
+const REPAIRS: [(&str, &str); 3] = [
+    ("three please", r#"{"guests": 3}"#),
+    ("make it Monday instead, at 7", r#"{"weekday": "Monday"}, {"hour": 7}"#),
+    ("wait a second", ""),
+];
 const NOTES: &str = "Text in <note> tags is from the system. The customer does not see it.";
 
 /// The system message. It holds nothing that changes from call to call.
@@ -28,7 +35,7 @@ pub(super) fn system(request: &ModelRequest, mode: Mode, functions: &[Function<'
             lines.push("You sort a customer's last message. You do not answer it.".into());
         }
         (Purpose::Repair, _) => lines.push(
-            "A customer is answering questions. You take down what their last message says. Never guess.".into(),
+            "A customer is filling in a form. Take down the values that their last message states, and no others.".into(),
         ),
         (Purpose::Summary, _) => {
             lines.push("You summarise a conversation for the colleague who takes it over.".into());
@@ -102,23 +109,37 @@ fn fields(request: &ModelRequest) -> Vec<String> {
         }
     }
     if !request.fills.is_empty() {
-        lines.push(
-            "variables holds what the customer has said of these, and null for the rest:".into(),
-        );
+        lines.push(match request.purpose {
+            Purpose::Repair => {
+                "variables lists each value that the message states. The form's fields:".into()
+            }
+            _ => {
+                "variables holds what the customer has said of these, and null for the rest:".into()
+            }
+        });
         lines.extend(request.fills.iter().map(|fill| {
             let question =
                 fill.question.as_ref().map(|question| format!(", the answer to \"{question}\""));
             format!("- {}: {}{}", fill.name, Shape::of(&fill.schema), question.unwrap_or_default())
         }));
     }
+    if request.purpose == Purpose::Repair {
+        lines.push("For example, in another form:".into());
+        let none = form::no_route(request);
+        let route = ["route", "or_route"].iter().take(request.routes.len());
+        let route: String = route.map(|key| format!("\"{key}\": \"{none}\", ")).collect();
+        lines.extend(REPAIRS.map(|(text, values)| {
+            format!("\"{text}\" gives {{{route}\"variables\": [{values}]}}")
+        }));
+    }
     if !request.tools.is_empty() {
-        lines.push("action is one of:".into());
-        lines.extend(
-            request.tools.iter().map(|tool| format!("- {}: {}", form::keyed(tool), offer(tool))),
-        );
+        lines.push("action has one key, which is one of:".into());
+        lines.extend(request.tools.iter().map(|tool| {
+            format!("- {}: {} Arguments: {}", tool.name, offer(tool), form::arguments(tool))
+        }));
         lines.push(format!(
-            "- {{\"{}\": string}}: none of these is needed, a detail is missing, or the result is already known. Write \
-             to the customer.",
+            "- {}: none of these is needed, or its result is already known. Write to the customer, or ask for what \
+             is missing.",
             form::reply_key(request)
         ));
     } else if request.purpose == Purpose::Agent {
@@ -159,12 +180,14 @@ pub(super) fn operator(text: &str) -> String {
     format!("A human colleague wrote to the customer: {text}")
 }
 
-pub(super) fn result(call: &Returned, result: &str, follows_call: bool) -> String {
-    if follows_call {
-        format!("Result: {result}")
-    } else {
-        format!("{} {} returned: {result}", call.name, call.args)
-    }
+/// A result in a prompt that offers no tools, and so shows no calls.
+pub(super) fn lone_result(call: &Returned, result: &str) -> String {
+    format!("{} {} returned: {result}", call.name, call.args)
+}
+
+/// Unless it is told to reply right after the newest result, a weak model makes the same call again.
+pub(super) fn result(result: &str, is_newest: bool) -> String {
+    if is_newest { format!("Result: {result}\n{REPLY}") } else { format!("Result: {result}") }
 }
 
 pub(super) fn page(text: &str) -> String {
@@ -172,30 +195,21 @@ pub(super) fn page(text: &str) -> String {
 }
 
 /// The last note of a prompt. `unprompted` says that nobody has written since the business did.
-pub(super) fn closing(request: &ModelRequest, mode: Mode, unprompted: bool) -> Option<String> {
+pub(super) fn closing(request: &ModelRequest, unprompted: bool) -> Option<String> {
     let saved = request
         .fills
         .iter()
         .filter_map(|fill| Some(format!("{} = {}", fill.name, fill.value.as_ref()?)));
     let saved = saved.collect::<Vec<_>>().join(", ");
     let saved = (!saved.is_empty()).then(|| format!("Already saved: {saved}."));
-    let reply = if request.tools.is_empty() && request.exits.is_empty() {
-        "Now reply to the customer."
-    } else {
-        "Now reply to the customer, unless another action is needed."
-    };
     let task = match (request.purpose, &request.goal) {
         (Purpose::Summary, _) => Some(
             "Summarise the conversation in a few sentences: what the customer wants, the details that they gave, \
              and what is done."
                 .to_owned(),
         ),
-        (Purpose::Repair, Some(question)) => Some(format!("The open question is: {question}")),
-        (Purpose::Agent, _) if unprompted => Some(format!("It is your turn. Do not repeat what is done. {reply}")),
-        // Without this, a weak model makes the same call again. Native tool results are left as models know them.
-        (Purpose::Agent, _) if mode == Mode::Json && matches!(request.history.last(), Some(Entry::Tools(_))) => {
-            Some(reply.to_owned())
-        }
+        (Purpose::Repair, Some(question)) => Some(format!("That message came after the question: {question}")),
+        (Purpose::Agent, _) if unprompted => Some(format!("It is your turn. Do not repeat what is done. {REPLY}")),
         _ => unprompted.then(|| "Decide now.".to_owned()),
     };
     saved.into_iter().chain(task).reduce(|saved, task| format!("{saved} {task}"))

@@ -67,6 +67,10 @@ impl Shape {
         Kind::Object(fields).into()
     }
 
+    pub(super) fn list_of(item: Shape) -> Shape {
+        Kind::Array(Box::new(item)).into()
+    }
+
     pub(super) fn any_of(mut shapes: Vec<Shape>) -> Shape {
         if shapes.len() == 1 { shapes.remove(0) } else { Kind::AnyOf(shapes).into() }
     }

@@ -80,7 +80,7 @@ fn a_call_with_broken_arguments_is_passed_on_as_one() {
 fn a_repair_says_nothing_to_the_customer() {
     let request = ModelRequest { purpose: Purpose::Repair, tools: vec![], exits: vec![], ..busy() };
     let prompt = Prompt::new(&request, Decide::Auto);
-    let form = json!({"route": "none", "or_route": "sales", "variables": {"name": "Ada", "town": null}, "reply": "Hi"});
+    let form = json!({"route": "none", "or_route": "sales", "variables": [{"name": "Ada"}, {"town": "null"}], "reply": "Hi"});
     let decision = prompt.read(written(form)).unwrap();
     assert_eq!(json!(decision.set), json!({"name": "Ada"}));
     assert!(decision.say.is_empty() && decision.routes.is_empty() && prompt.previewer().is_none());
