@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use arc_swap::{ArcSwap, Guard};
 use parking_lot::Mutex;
-use turnwise_engine::{Catalog, Conversation, Project};
+use turnwise_engine::{Catalog, Conversation, Project, project::Listings};
 
 use crate::{Error, Ports, store::Store};
 
@@ -24,6 +24,22 @@ impl Versions {
 
     pub fn catalog(&self) -> Guard<Arc<Catalog>> {
         self.catalog.load()
+    }
+
+    /// Adds the tools that the project's MCP servers list.
+    pub async fn complete(project: Arc<Project>, ports: &Ports) -> Result<Arc<Project>, Error> {
+        let mut listings = Listings::default();
+        for server in project.mcp_servers() {
+            let listed = ports.tool.list(&project, server).await.map_err(Error::Setup)?;
+            listings.extend(listed.map(|tools| (server.name.clone(), tools)));
+        }
+        if listings.is_empty() {
+            return Ok(project);
+        }
+        project
+            .with_listings(&listings)
+            .map(Arc::new)
+            .map_err(|report| Error::Setup(report.to_string()))
     }
 
     /// Lets the ports turn a version down, and stores it before any conversation can name it.

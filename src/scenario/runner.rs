@@ -37,7 +37,7 @@ impl Runner {
     /// Runs the steps until one goes wrong. An error is the runtime's, and says nothing of the scenario.
     pub async fn run(&self, scenario: &Scenario) -> Result<Run, Error> {
         let script = ScriptedModel::default();
-        let tools = StandInTools::new(scenario.tools.clone());
+        let tools = StandInTools::new(scenario);
         let clock = Arc::new(ManualClock::new(scenario.now.unwrap_or_default().0));
         let ports = Ports {
             model: self.live.clone().unwrap_or_else(|| Arc::new(script.clone())),
@@ -47,7 +47,12 @@ impl Runner {
             clock: clock.clone(),
         };
         let mut play = Play {
-            turnwise: Turnwise::start(self.project.clone(), ports, Settings::default()).await?,
+            turnwise: Turnwise::start(
+                self.project.clone(),
+                ports,
+                Settings { metrics: false, ..Settings::default() },
+            )
+            .await?,
             script: self.live.is_none().then_some(script),
             tools,
             clock,

@@ -3,18 +3,20 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use turnwise_actors::Tool;
 use turnwise_engine::{
-    Name,
+    Name, Project,
+    model::Offer,
+    project::{McpServer, ToolKind},
     tool::{FailureKind, ToolError, ToolRequest},
 };
 
-use super::{OneOrList, format::is_default};
+use super::{OneOrList, Scenario, format::is_default};
 
 /// Each tool's answer, or its answers to one call after another. The last one repeats.
 pub type StandIns = IndexMap<Name, OneOrList<StandIn>>;
@@ -93,14 +95,21 @@ pub(super) struct StandInTools(Arc<Mutex<Answers>>);
 
 #[derive(Default)]
 struct Answers {
+    /// Every tool that the scenario stands in for, in any step.
+    names: IndexSet<Name>,
     of_scenario: StandIns,
     of_step: StandIns,
     missing: Vec<Name>,
 }
 
 impl StandInTools {
-    pub fn new(of_scenario: StandIns) -> StandInTools {
-        StandInTools(Arc::new(Mutex::new(Answers { of_scenario, ..Answers::default() })))
+    pub fn new(scenario: &Scenario) -> StandInTools {
+        let of_steps = scenario.steps.iter().flat_map(|step| step.tools.keys());
+        StandInTools(Arc::new(Mutex::new(Answers {
+            names: scenario.tools.keys().chain(of_steps).cloned().collect(),
+            of_scenario: scenario.tools.clone(),
+            ..Answers::default()
+        })))
     }
 
     pub fn begin_step(&self, of_step: StandIns) {
@@ -115,9 +124,30 @@ impl StandInTools {
 
 #[async_trait]
 impl Tool for StandInTools {
+    /// The first server with no `only` has the stand-ins that the project does not name.
+    async fn list(
+        &self,
+        project: &Project,
+        server: &McpServer,
+    ) -> Result<Option<Vec<Offer>>, String> {
+        let open = project.mcp_servers().iter().find(|server| server.only.is_empty());
+        let is_unnamed = |name: &&Name| match project.tools().find(|tool| tool.name == **name) {
+            Some(tool) => matches!(&tool.kind, ToolKind::Mcp(own) if own.name == server.name),
+            None => true,
+        };
+        let offer = |name: &Name| Offer {
+            name: name.clone(),
+            description: "".into(),
+            schema: None,
+            examples: Vec::new(),
+        };
+        let open = open.filter(|open| open.name == server.name);
+        Ok(open.map(|_| self.0.lock().names.iter().filter(is_unnamed).map(offer).collect()))
+    }
+
     async fn call(&self, request: &ToolRequest) -> Result<Value, ToolError> {
         let name = &request.tool().name;
-        let Answers { of_scenario, of_step, missing } = &mut *self.0.lock();
+        let Answers { of_scenario, of_step, missing, .. } = &mut *self.0.lock();
         let answer = match of_step.get_mut(name).or(of_scenario.get_mut(name)) {
             Some(OneOrList::List(answers)) if answers.len() > 1 => Some(answers.remove(0)),
             Some(answers) => answers.as_slice().first().cloned(),

@@ -45,6 +45,7 @@ impl Turnwise {
         ports: Ports,
         settings: Settings,
     ) -> Result<Turnwise, Error> {
+        let project = Versions::complete(project, &ports).await?;
         let runtime = Arc::new(Runtime::new(project.clone(), ports, settings));
         let hinted = Arc::downgrade(&runtime);
         let hints = move |hint| match (hinted.upgrade(), hint) {
@@ -79,7 +80,7 @@ impl Turnwise {
     /// Makes this the version that new executions begin on. Running ones finish on their own. On an error nothing
     /// changes.
     pub async fn reload(&self, project: impl Into<Arc<Project>>) -> Result<(), Error> {
-        let project = project.into();
+        let project = Versions::complete(project.into(), &self.runtime().ports).await?;
         Versions::prepare(&project, &self.runtime().ports).await?;
         self.runtime().versions.make_current(project);
         Ok(())

@@ -12,6 +12,8 @@ pub use model::{Model, Preview};
 use serde_json::Value;
 use turnwise_engine::{
     Project,
+    model::Offer,
+    project::McpServer,
     routing::{Guess, RouterRequest},
     tool::{ToolError, ToolRequest},
 };
@@ -37,6 +39,16 @@ pub trait Tool: Send + Sync + 'static {
     /// Makes one attempt, and never repeats it. The runtime drops the future at the tool's timeout, and takes a panic
     /// as an unknown outcome.
     async fn call(&self, request: &ToolRequest) -> Result<Value, ToolError>;
+
+    /// The tools of one of the project's MCP servers, or `None` when they are not known. It runs before
+    /// [`Tool::prepare`], and an error turns the version down.
+    async fn list(
+        &self,
+        _project: &Project,
+        _server: &McpServer,
+    ) -> Result<Option<Vec<Offer>>, String> {
+        Ok(None)
+    }
 
     /// Runs before each attempt, and before its timeout begins, so it may wait for a person. An error is the attempt's
     /// result.

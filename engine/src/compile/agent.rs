@@ -53,12 +53,15 @@ impl Compiler<'_> {
     }
 
     pub(super) fn brain(&mut self, name: Name, step: &AgentStep, path: &Path) -> Brain {
+        // A tool can come both by its own name and with its MCP server.
+        let mut seen = foldhash::HashSet::default();
         Brain {
             name,
             goal: self.optional_template(&step.goal, path, "goal"),
             instructions: self.optional_template(&step.instructions, path, "instructions"),
             tools: distinct(&step.tools)
-                .map(|(at, tool)| self.tool_id(tool, path.key("tools").index(at)))
+                .flat_map(|(at, tool)| self.tool_ids(tool, path.key("tools").index(at)))
+                .filter(|tool| seen.insert(tool.0))
                 .collect(),
             fills: distinct(&step.fills)
                 .map(|(at, fill)| self.variable_id(fill, path.key("fills").index(at)))

@@ -8,6 +8,7 @@ mod exit;
 mod flow;
 mod http;
 mod lines;
+mod mcp;
 mod names;
 mod node;
 mod schema;
@@ -26,18 +27,21 @@ use crate::{
         codes::{MISSING_KEY, UNKNOWN_FLOW},
     },
     format::{self, Definition},
-    project::{AgentId, FlowId, Limits, Named, Schema, Target},
+    project::{AgentId, FlowId, Limits, Listings, Named, Schema, Target},
     template::from_json,
 };
 
-/// The project, unless compiling has found an error. `stored` is the definition as JSON.
+/// The project, unless compiling has found an error. `stored` is the definition and the listings as JSON.
 pub(crate) fn compile(
     definition: &Arc<Definition>,
+    listings: &Listings,
     stored: Vec<u8>,
     findings: &mut Findings,
 ) -> Option<Project> {
     let mut compiler = Compiler {
         definition,
+        listings,
+        entries: Default::default(),
         findings,
         constants: definition
             .constants
@@ -53,7 +57,7 @@ pub(crate) fn compile(
     compiler.check_names();
     let start = compiler.start();
     let variables = compiler.each("variables", &definition.variables, Compiler::variable);
-    let tools = compiler.each("tools", &definition.tools, Compiler::tool);
+    let (tools, mcp_servers) = compiler.tools();
     let agents = compiler.each("agents", &definition.agents, Compiler::agent);
     let flows = compiler.each("flows", &definition.flows, Compiler::flow);
     let lines = compiler.lines();
@@ -68,6 +72,7 @@ pub(crate) fn compile(
         agents,
         flows,
         tools,
+        mcp_servers,
         routable: Vec::new(),
         css: compiler.css,
         folder: None,
@@ -83,6 +88,9 @@ pub(crate) fn compile(
 
 struct Compiler<'a> {
     definition: &'a Definition,
+    listings: &'a Listings,
+    /// For each compiled tool, the entry of `tools` that it comes from.
+    entries: format::Map<Name>,
     findings: &'a mut Findings,
     constants: Named<minijinja::Value>,
     limits: Limits,

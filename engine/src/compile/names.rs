@@ -55,7 +55,26 @@ impl Compiler<'_> {
     }
 
     pub(super) fn tool_id(&mut self, name: &str, path: Path) -> ToolId {
-        ToolId(self.index(&UNKNOWN_TOOL, "tool", &self.definition.tools, name, path))
+        ToolId(self.entries.get_index_of(name).unwrap_or_else(|| {
+            let message = format!("there is no tool `{name}`");
+            let known = self.entries.keys().map(Name::as_str);
+            let finding = self.findings.unknown(&UNKNOWN_TOOL, path, message, name, known);
+            if self.definition.tools.values().any(|tool| tool.mcp.is_some()) {
+                finding.help(
+                    "Name an entry of `tools`, or one tool from the `only` of an MCP server.",
+                );
+            }
+            0
+        }))
+    }
+
+    /// What an agent gets by listing this name: one tool, or all those of an MCP server.
+    pub(super) fn tool_ids(&mut self, name: &str, path: Path) -> Vec<ToolId> {
+        if self.definition.tools.get(name).is_none_or(|tool| tool.mcp.is_none()) {
+            return vec![self.tool_id(name, path)];
+        }
+        let served = self.entries.values().enumerate().filter(|(_, entry)| *entry == name);
+        served.map(|(index, _)| ToolId(index)).collect()
     }
 
     pub(super) fn node_id(&mut self, flow: &format::Flow, name: &str, path: Path) -> NodeId {

@@ -61,7 +61,7 @@ impl<'a> Compiler<'a> {
         let Some(key) = kinds.next() else {
             self.findings
                 .add(&MISSING_KEY, path.clone(), format!("the tool `{name}` does nothing"))
-                .help("Give it one of `http`, `native: true`, `route_to_flow`, `run_flow` and `call_control`.")
+                .help("Give it one of `http`, `native: true`, `mcp`, `route_to_flow`, `run_flow` and `call_control`.")
                 .on_key();
             return ToolKind::Native;
         };
@@ -78,6 +78,9 @@ impl<'a> Compiler<'a> {
         let path = &path.key(key);
         match tool {
             format::Tool { http: Some(http), .. } => ToolKind::Http(self.http(http, path)),
+            format::Tool { mcp: Some(mcp), .. } => {
+                ToolKind::Mcp(self.mcp(name, tool, mcp, path).into())
+            }
             format::Tool { route_to_flow: Some(route), .. } => ToolKind::RouteToFlow(RouteToFlow {
                 flow: self.flow_id(&route.flow, path.key("flow")),
                 handoff_message: self.optional_message(

@@ -21,6 +21,7 @@
 mod agent;
 mod channel;
 mod flow;
+mod mcp;
 mod message;
 mod node;
 mod period;
@@ -33,6 +34,7 @@ mod way;
 pub use agent::{Agent, AgentStep, EventTrigger, Trigger};
 pub use channel::{Channel, ChannelKind};
 pub use flow::{Flow, FlowKind, Interruption};
+pub use mcp::{CommandLine, Mcp};
 pub use message::{Button, Buttons, FullMessage, Localized, Message, Messages, NamedButton, Words};
 pub use node::{Arm, Ask, Call, End, Handover, Kind, Node, Transfer, Wait};
 pub use period::Period;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    Confirmation, Map, Message, Period,
+    Confirmation, Map, Mcp, Message, Period,
     section::{from_text, optional, section},
 };
 use crate::{Name, project::Sharing};
@@ -33,6 +33,8 @@ section! {
             http: Option<Http>,
             /// Calls a Rust function that the embedder registers under the tool's name.
             native: bool,
+            /// The tools of an MCP server, each under its own name.
+            mcp: Option<Mcp>,
             /// Moves the conversation to a flow.
             route_to_flow: Option<RouteToFlow>,
             /// Runs a tool flow, and returns its result.
@@ -51,6 +53,7 @@ impl Tool {
         let keys = [
             ("http", self.http.is_some()),
             ("native", self.native),
+            ("mcp", self.mcp.is_some()),
             ("route_to_flow", self.route_to_flow.is_some()),
             ("run_flow", self.run_flow.is_some()),
             ("call_control", self.call_control.is_some()),

@@ -77,7 +77,7 @@ impl Checked {
         let definition = Arc::new(definition);
         let mut findings = Findings::default();
         let stored = serde_json::to_vec(&definition).expect("a definition has only texts as keys");
-        let project = compile(&definition, stored, &mut findings);
+        let project = compile(&definition, &Default::default(), stored, &mut findings);
         lint(&definition, &mut findings);
         Checked {
             project: project.filter(|_| !findings.has_errors()),

@@ -7,6 +7,7 @@ mod intents;
 mod language;
 mod limits;
 mod lines;
+mod mcp;
 mod schema;
 mod tool;
 
@@ -25,6 +26,8 @@ pub use limits::Limits;
 pub(crate) use lines::{
     ButtonTemplate, ButtonsTemplate, Lines, MessageTemplate, Phrase, Rendered, WordList,
 };
+pub(crate) use mcp::McpRoute;
+pub use mcp::{Listings, McpAddress, McpServer};
 pub use schema::MAX_PATTERN_BYTES;
 pub(crate) use schema::{Schema, Variable};
 pub use tool::{CallControlTool, RouteToFlow, RunFlow, Sharing, Tool, ToolKind};
@@ -47,6 +50,7 @@ pub struct Project {
     pub(crate) agents: Named<Agent>,
     pub(crate) flows: Named<Flow>,
     pub(crate) tools: Named<Tool>,
+    pub(crate) mcp_servers: Vec<Arc<McpServer>>,
     /// The agents and flows that a customer's message can be routed to: those with a trigger text or examples.
     pub(crate) routable: Vec<Target>,
     /// Every `css` selector of the project, by its source.
@@ -55,7 +59,7 @@ pub struct Project {
     pub(crate) lines: Lines,
     pub(crate) limits: Limits,
     pub(crate) definition: Arc<Definition>,
-    /// The definition as JSON, which the version is the hash of.
+    /// The definition as JSON, and after it any [`Listings`], which the version is the hash of.
     pub(crate) stored: Vec<u8>,
     pub(crate) folder: Option<std::path::PathBuf>,
 }
@@ -134,10 +138,13 @@ impl Project {
 
     /// Compiles a stored project again, to the same version, without the lints that a later release may have added.
     pub fn from_stored(bytes: &[u8]) -> Result<Project, SnapshotError> {
-        let definition =
-            serde_json::from_slice(bytes).map_err(|error| SnapshotError(error.to_string()))?;
+        let invalid = |error: serde_json::Error| SnapshotError(error.to_string());
+        let mut json = serde_json::Deserializer::from_slice(bytes);
+        let definition = serde::Deserialize::deserialize(&mut json).map_err(invalid)?;
+        let listings =
+            json.into_iter::<Listings>().next().transpose().map_err(invalid)?.unwrap_or_default();
         let mut findings = Findings::default();
-        compile(&definition, bytes.into(), &mut findings)
+        compile(&definition, &listings, bytes.into(), &mut findings)
             .ok_or_else(|| SnapshotError(Report { diagnostics: findings.all }.to_string()))
     }
 

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use super::{Confirmation, FlowId, HttpTool, MessageTemplate, Schema};
+use super::{Confirmation, FlowId, HttpTool, McpServer, MessageTemplate, Schema};
 use crate::{
     Name, Object,
     model::Offer,
@@ -34,6 +34,8 @@ pub enum ToolKind {
     Http(HttpTool),
     /// A Rust function that the embedder registers.
     Native,
+    /// A tool of this MCP server.
+    Mcp(Arc<McpServer>),
     /// Moves the conversation to a flow.
     RouteToFlow(RouteToFlow),
     /// Runs a tool flow.

@@ -103,7 +103,6 @@ async fn send(client: &Client, mut request: Request) -> Result<Response, ToolErr
     }
 }
 
-/// JSON if the body is JSON, null if it is empty, and otherwise its text.
 async fn read(mut response: Response) -> Result<Value, ToolError> {
     let too_long = || {
         let message = format!(
@@ -120,13 +119,7 @@ async fn read(mut response: Response) -> Result<Value, ToolError> {
     let mut whole = http::Response::new(bytes);
     *whole.headers_mut() = std::mem::take(response.headers_mut());
     let text = Response::from(whole).text().await.map_err(broken)?;
-    Ok(match text.trim() {
-        "" => Value::Null,
-        json if says_json || json.starts_with(['{', '[']) => {
-            serde_json::from_str(json).unwrap_or(text.into())
-        }
-        _ => text.into(),
-    })
+    Ok(super::parse_text(text, says_json))
 }
 
 fn broken(error: reqwest::Error) -> ToolError {

@@ -1,6 +1,8 @@
 //! The implementation of the [`Tool`] port.
 
 mod http;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod native;
 mod secrets;
 
@@ -13,17 +15,20 @@ use serde_json::Value;
 use turnwise_actors::Tool;
 use turnwise_engine::{
     Name, Project,
-    project::ToolKind,
+    model::Offer,
+    project::{McpServer, ToolKind},
     tool::{ToolError, ToolRequest},
 };
 
 use crate::{Environment, web::LazyClient};
 
-/// Runs a project's `http` tools, and its `native` ones once they are registered.
+/// Runs a project's `http` and `mcp` tools, and its `native` ones once they are registered.
 #[derive(Default)]
 pub struct Toolbox {
     environment: Environment,
     http: LazyClient,
+    #[cfg(feature = "mcp")]
+    mcp: mcp::Servers,
     functions: foldhash::HashMap<Name, native::Function>,
 }
 
@@ -80,12 +85,53 @@ impl Tool for Toolbox {
                 let client = self.http.get().map_err(ToolError::refused)?;
                 http::call(client, template, request, &self.environment).await
             }
+            #[cfg(feature = "mcp")]
+            ToolKind::Mcp(server) => self.call_served(server, request).await,
             _ => self.function(&tool.name).map_err(ToolError::refused)?(request)?.await,
         }
     }
 
+    #[cfg(feature = "mcp")]
+    async fn list(
+        &self,
+        project: &Project,
+        server: &McpServer,
+    ) -> Result<Option<Vec<Offer>>, String> {
+        self.list_served(project, server).await.map(Some)
+    }
+
+    #[cfg(not(feature = "mcp"))]
+    async fn list(&self, _: &Project, server: &McpServer) -> Result<Option<Vec<Offer>>, String> {
+        Err(format!(
+            "`{}` is an MCP server: build Turnwise with the cargo feature `mcp`",
+            server.name
+        ))
+    }
+
+    /// The time that a dead MCP server takes to start again is not the tool's.
+    #[cfg(feature = "mcp")]
+    async fn permit(&self, request: &ToolRequest) -> Result<(), ToolError> {
+        match &request.tool().kind {
+            ToolKind::Mcp(server) => self.start_server(server).await,
+            _ => Ok(()),
+        }
+    }
+
     async fn prepare(&self, project: &Arc<Project>) -> Result<(), String> {
+        #[cfg(feature = "mcp")]
+        self.keep_servers_of(project);
         let mut native = project.tools().filter(|tool| matches!(tool.kind, ToolKind::Native));
         native.try_for_each(|tool| self.function(&tool.name).map(drop))
+    }
+}
+
+/// JSON if the text is JSON, null if it is blank, and otherwise the text. Digits alone stay text unless `says_json`.
+fn parse_text(text: String, says_json: bool) -> Value {
+    match text.trim() {
+        "" => Value::Null,
+        json if says_json || json.starts_with(['{', '[']) => {
+            serde_json::from_str(json).unwrap_or(text.into())
+        }
+        _ => text.into(),
     }
 }

@@ -11,7 +11,11 @@ pub(super) const LINT: Lint = Lint {
 pub(super) fn check(project: &Subject, findings: &mut Findings) {
     for at in project.agent_nodes() {
         for (wire, _) in at.exits().filter(|(wire, _)| wire.sort == Sort::Tool) {
-            if !at.tools().any(|tool| *tool == wire.label) {
+            let serves = |name: &Name| {
+                let server = project.definition.tools.get(name).and_then(|tool| tool.mcp.as_ref());
+                server.is_some_and(|server| server.only.contains(&wire.label))
+            };
+            if !at.tools().any(|tool| *tool == wire.label || serves(tool)) {
                 let message = format!("`{}` is not a tool of `{}`", wire.label, at.name);
                 findings.unknown(
                     &LINT,

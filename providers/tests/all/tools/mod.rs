@@ -1,6 +1,8 @@
 //! Tools, called by a flow on the real runtime.
 
 mod http;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod native;
 
 use std::sync::Arc;
