@@ -9,8 +9,9 @@ start: assistant
 repair: true
 
 # A small local model decides far better in JSON than by tool calls. The model itself comes from the environment.
+# Remove `temperature` for a reasoning model that refuses it.
 models:
-  default: {decide: json}
+  default: {decide: json, temperature: 0}
 
 constants:
   orders:

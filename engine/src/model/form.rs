@@ -48,8 +48,10 @@ pub(super) fn schema(request: &ModelRequest) -> Shape {
     }
     if !request.tools.is_empty() {
         // One or the other: a weak model that must fill in a reply beside a call makes the result up.
-        let reply = Shape::object(vec![Field::required(reply_key(request), Shape::text())]);
-        let actions = request.tools.iter().map(|tool| keyed(tool)).chain([reply]);
+        let reply = action(&reply_name(request), Field::required("reply", Shape::text()));
+        let call =
+            |tool: &Arc<Offer>| action(&tool.name, Field::required("arguments", arguments(tool)));
+        let actions = request.tools.iter().map(call).chain([reply]);
         fields.push(Field::required("action", Shape::any_of(actions.collect())));
     } else if request.purpose == Purpose::Agent {
         fields.push(Field::required("reply", Shape::text()));
@@ -70,8 +72,13 @@ pub(super) fn keyed(offer: &Offer) -> Shape {
     Shape::object(vec![Field::required(offer.name.clone(), arguments(offer))])
 }
 
-/// The key of the words for the customer.
-pub(super) fn reply_key(request: &ModelRequest) -> Name {
+/// A weak model chooses far better among the values of a `name` than among keys.
+fn action(name: &str, content: Field) -> Shape {
+    Shape::object(vec![Field::required("name", Shape::one_of([name])), content])
+}
+
+/// The action that calls no tool.
+pub(super) fn reply_name(request: &ModelRequest) -> Name {
     names::unused("reply", request.tools.iter().map(|tool| &tool.name))
 }
 
@@ -101,7 +108,12 @@ pub(super) fn no_route(request: &ModelRequest) -> Name {
 
 /// A call in the history, as the model would have written it.
 pub(super) fn past_call(call: &Returned) -> String {
-    format!("{{\"action\": {{{}: {}}}}}", json!(call.name), call.args)
+    format!(r#"{{"action": {{"name": {}, "arguments": {}}}}}"#, json!(call.name), call.args)
+}
+
+/// A reply in the history, likewise. A weak model that had seen only calls in this form would only make calls.
+pub(super) fn past_reply(request: &ModelRequest, text: &str) -> String {
+    format!(r#"{{"action": {{"name": "{}", "reply": {}}}}}"#, reply_name(request), json!(text))
 }
 
 /// Any field may be missing, since not every server enforces the schema.
@@ -113,7 +125,14 @@ struct Form {
     route: Value,
     or_route: Value,
     variables: Value,
-    action: Option<Object>,
+    action: Option<Action>,
+    reply: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Action {
+    name: Name,
+    arguments: Option<Value>,
     reply: Option<String>,
 }
 
@@ -133,12 +152,14 @@ pub(super) fn read(request: &ModelRequest, object: Object) -> Option<Decision> {
         }
         decision.exits.push(call(&request.exits, exit, data.unwrap_or_else(|| json!({}))));
     }
-    for (name, value) in form.action.unwrap_or_default() {
-        if name == reply_key(request) {
-            decision.say = value.as_str().unwrap_or_default().to_owned();
-        } else {
-            decision.calls.push(call(&request.tools, name.into(), value));
+    match form.action {
+        Some(Action { name, reply, .. }) if name == reply_name(request) => {
+            decision.say = reply.unwrap_or_default()
         }
+        Some(Action { name, arguments, .. }) => {
+            decision.calls.push(call(&request.tools, name, arguments.unwrap_or_else(|| json!({}))));
+        }
+        None => {}
     }
     let listed = match form.variables {
         Value::Array(listed) => listed,

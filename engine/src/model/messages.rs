@@ -57,6 +57,11 @@ pub(super) fn lower(request: &ModelRequest, mode: Mode, window: Window) -> Vec<P
             Entry::Said(Role::Customer, text) | Entry::Start(text) => {
                 out.user(defused(window.clip(text)))
             }
+            Entry::Said(Role::Assistant, text)
+                if mode == Mode::Json && !request.tools.is_empty() =>
+            {
+                out.assistant(form::past_reply(request, &window.clip(text)).into());
+            }
             Entry::Said(Role::Assistant, text) => out.assistant(window.clip(text)),
             Entry::Said(Role::Operator, text) => out.note(&wording::operator(&window.clip(text))),
             Entry::Note(note) => out.note(&window.clip(&note.text)),

@@ -43,10 +43,10 @@ impl Previewer<'_> {
     fn reply(&self, text: &str) -> Option<String> {
         let text = &text[text.find('{')?..];
         let request = self.prompt.request;
-        let key = format!("\"{}\"", form::reply_key(request));
+        let key = "\"reply\"";
         // The key is the form's own if the form can be closed right after it.
         let closing = if request.tools.is_empty() { ":null}" } else { ":null}}" };
-        let (fields, rest) = text.match_indices(&key).find_map(|(at, _)| {
+        let (fields, rest) = text.match_indices(key).find_map(|(at, _)| {
             let (head, rest) = text.split_at(at + key.len());
             let ends_action =
                 |fields: &Object| request.tools.is_empty() || fields.contains_key("action");

@@ -133,14 +133,13 @@ fn fields(request: &ModelRequest) -> Vec<String> {
         }));
     }
     if !request.tools.is_empty() {
-        lines.push("action has one key, which is one of:".into());
+        lines.push("action has a name, which is one of:".into());
         lines.extend(request.tools.iter().map(|tool| {
             format!("- {}: {} Arguments: {}", tool.name, offer(tool), form::arguments(tool))
         }));
         lines.push(format!(
-            "- {}: none of these is needed, or its result is already known. Write to the customer, or ask for what \
-             is missing.",
-            form::reply_key(request)
+            "- {}: none of these is needed, or its result is already known. Write to the customer.",
+            form::reply_name(request)
         ));
     } else if request.purpose == Purpose::Agent {
         lines.push("reply is what you say to the customer.".into());
@@ -209,7 +208,7 @@ pub(super) fn closing(request: &ModelRequest, unprompted: bool) -> Option<String
                 .to_owned(),
         ),
         (Purpose::Repair, Some(question)) => Some(format!("That message came after the question: {question}")),
-        (Purpose::Agent, _) if unprompted => Some(format!("It is your turn. Do not repeat what is done. {REPLY}")),
+        (Purpose::Agent, _) if unprompted => Some(format!("That step is finished. {REPLY}")),
         _ => unprompted.then(|| "Decide now.".to_owned()),
     };
     saved.into_iter().chain(task).reduce(|saved, task| format!("{saved} {task}"))

@@ -31,7 +31,7 @@ fn both_ways_of_deciding_read_as_the_same_decision() {
     );
     let form = json!({
         "exit": "booked", "data": {"booked": day}, "route": "sales", "or_route": "support",
-        "variables": variables, "action": {"status": day}, "reply": "Good.",
+        "variables": variables, "action": {"name": "status", "arguments": day}, "reply": "Good.",
     });
     let handoff = json!({"to": "sales", "or": "support"});
     let calls = called(&[
@@ -123,7 +123,8 @@ fn no_call_or_json_written_as_text_reaches_the_customer() {
     ];
     for (leak, words) in leaks.into_iter().flat_map(|leak| [(leak, ""), (leak, "One moment. ")]) {
         let text = format!("{words}{leak}");
-        let in_form = json!({"exit": "in_progress", "action": {"reply": text}}).to_string();
+        let in_form =
+            json!({"exit": "in_progress", "action": {"name": "reply", "reply": text}}).to_string();
         for (decide, answer) in
             [(Decide::Tools, &text), (Decide::Json, &text), (Decide::Json, &in_form)]
         {
@@ -149,7 +150,7 @@ fn prose_that_only_looks_technical_is_sent_and_previewed_whole() {
     let request = busy();
     let text = "The status(s) of 3 < 5 \"😀\"\nis [here](https://x.example): use {name} or `code`, <b>now</b>.";
     let form =
-        json!({"exit": "in_progress", "variables": {"reply": "no"}, "action": {"reply": text}})
+        json!({"exit": "in_progress", "variables": {"reply": "no"}, "action": {"name": "reply", "reply": text}})
             .to_string();
     for (decide, answer) in [
         (Decide::Tools, text.to_owned()),
@@ -173,6 +174,7 @@ fn json_that_is_part_of_an_answer_is_sent() {
 
 #[test]
 fn the_reply_of_a_message_that_is_routed_away_is_not_previewed() {
-    let form = json!({"route": "sales", "action": {"reply": "Let me help."}}).to_string();
+    let form =
+        json!({"route": "sales", "action": {"name": "reply", "reply": "Let me help."}}).to_string();
     assert_eq!(previewed(&Prompt::new(&busy(), Decide::Json), &form), "");
 }
