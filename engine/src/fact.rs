@@ -190,6 +190,21 @@ pub struct Button {
     pub label: Text,
 }
 
+impl Button {
+    /// Whether a list of these is numbered. It is not when a label is a number itself, which a typed one could mean.
+    pub(crate) fn are_numbered(buttons: &[Button]) -> bool {
+        buttons.iter().all(|button| button.label.trim().parse::<u64>().is_err())
+    }
+
+    /// The buttons as lines of text, for where none can be shown.
+    pub fn listed(buttons: &[Button]) -> impl Iterator<Item = String> {
+        let numbered = Button::are_numbered(buttons);
+        (1..).zip(buttons).map(move |(number, Button { label, .. })| {
+            if numbered { format!("{number}. {label}") } else { format!("- {label}") }
+        })
+    }
+}
+
 /// What made a choice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -11,7 +11,8 @@ repair: true
 
 variables:
   day: {enum: [Tuesday, Wednesday, Thursday, Friday, Saturday], description: the day to bring the bike in}
-  name: {type: string, minLength: 2, maxLength: 60, description: the name for the booking}
+  # Any text that fits is taken as the answer, so the pattern keeps questions out, and lets them be routed.
+  name: {type: string, pattern: '^[^\s\d?]+( [^\s\d?]+){0,2}$', maxLength: 60, description: the name for the booking}
 
 flows:
   welcome:

@@ -1,7 +1,5 @@
 //! What templates and conditions can read, and what they can write.
 
-use std::cell::Cell;
-
 use serde_json::{Value, json};
 
 use super::{Stepper, state::Stimulus};
@@ -18,12 +16,10 @@ const BUILT_IN: [&str; 4] = ["input", "output", "customer", "node"];
 pub(super) struct Names<'s> {
     stepper: &'s Stepper<'s>,
     args: Option<&'s Value>,
-    was_read: Cell<bool>,
 }
 
 impl Scope for Names<'_> {
     fn lookup(&self, name: &str) -> Option<minijinja::Value> {
-        self.was_read.set(true);
         let state = &*self.stepper.state;
         match (state.variables.get(name), name) {
             (Some(value), _) => Some(template::from_json(value)),
@@ -37,25 +33,29 @@ impl Scope for Names<'_> {
     }
 }
 
-impl Names<'_> {
-    /// Text that the author wrote out in full cannot have taken up a sensitive value, and stays as it is.
-    fn mask(&self, text: Text) -> Text {
-        if self.was_read.get() { self.stepper.state.mask(text) } else { text }
+/// The same names for text that somebody reads, in which sensitive values are masked.
+struct Shown<'s>(&'s Names<'s>);
+
+impl Scope for Shown<'_> {
+    fn lookup(&self, name: &str) -> Option<minijinja::Value> {
+        self.0.lookup(name)
     }
 
+    fn mask(&self, text: &str) -> Option<String> {
+        self.0.stepper.state.masked(text)
+    }
+}
+
+impl Names<'_> {
     /// Renders text for a model or an operator.
     pub fn text(&self, template: &Template) -> Result<Text, TemplateError> {
-        template.render(self).map(|text| self.mask(text))
+        template.render(&Shown(self))
     }
 
     /// Renders a message for the customer.
     pub fn message(&self, template: &MessageTemplate) -> Result<Rendered, TemplateError> {
-        let mut message = template.render(self, self.stepper.language())?;
-        message.text = self.mask(message.text);
-        for button in &mut message.buttons {
-            button.label = self.mask(std::mem::take(&mut button.label));
-        }
-        if let Some(form) = message.channel.as_deref_mut().filter(|_| self.was_read.get()) {
+        let mut message = template.render(&Shown(self), self.stepper.language())?;
+        if let Some(form) = &mut message.channel {
             self.stepper.state.mask_value(form);
         }
         Ok(message)
@@ -68,7 +68,7 @@ impl Stepper<'_> {
     }
 
     pub(super) fn names_with<'s>(&'s self, args: Option<&'s Value>) -> Names<'s> {
-        Names { stepper: self, args, was_read: Cell::new(false) }
+        Names { stepper: self, args }
     }
 
     /// Whether an optional `if` lets something be used. One that cannot be evaluated does not.

@@ -30,11 +30,13 @@ impl State {
         self.session.holds_secrets || self.variables.iter().any(|stored| stored.sensitive)
     }
 
+    /// `None` when the text holds no secret.
+    pub(super) fn masked(&self, text: &str) -> Option<String> {
+        if self.has_secrets() { masked(text, &self.secrets()) } else { None }
+    }
+
     pub(super) fn mask(&self, text: Text) -> Text {
-        if !self.has_secrets() {
-            return text;
-        }
-        masked(&text, &self.secrets()).map_or(text, Text::from)
+        self.masked(&text).map_or(text, Text::from)
     }
 
     pub(super) fn mask_value(&self, value: &mut Value) {

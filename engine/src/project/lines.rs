@@ -46,7 +46,7 @@ impl MessageTemplate {
                 .iter()
                 .map(|button| button.render(scope, language))
                 .collect::<Result<_, _>>()?,
-            ButtonsTemplate::Expression(list) => computed_buttons(&list.render(scope)?)
+            ButtonsTemplate::Expression(list) => computed_buttons(&list.render(scope)?, scope)
                 .ok_or_else(|| {
                     TemplateError(
                         "`buttons` must give a list of labels, or of `{id, label}`".into(),
@@ -72,7 +72,7 @@ impl ButtonTemplate {
     }
 }
 
-fn computed_buttons(list: &Value) -> Option<Vec<Button>> {
+fn computed_buttons(list: &Value, scope: &dyn Scope) -> Option<Vec<Button>> {
     let text = |value: &Value| match value {
         Value::String(text) => Some(Text::from(text)),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string().into()),
@@ -80,7 +80,8 @@ fn computed_buttons(list: &Value) -> Option<Vec<Button>> {
     };
     let button = |item: &Value| {
         let label = text(item.get("label").unwrap_or(item))?;
-        Some(Button { id: item.get("id").map_or(Some(label.clone()), text)?, label })
+        let id = item.get("id").map_or(Some(label.clone()), text)?;
+        Some(Button { id, label: scope.mask(&label).map_or(label, Text::from) })
     };
     list.as_array()?.iter().map(button).collect()
 }

@@ -44,9 +44,10 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn text(&mut self, statements: &[Statement]) -> Outcome<Text> {
-        let mut text = SmolStrBuilder::new();
-        self.block(statements, &mut |piece, _| {
-            text.push_str(piece);
+        let (mut text, scope) = (SmolStrBuilder::new(), self.scope);
+        self.block(statements, &mut |piece, origin| {
+            let masked = if origin == Origin::Literal { None } else { scope.mask(piece) };
+            text.push_str(masked.as_deref().unwrap_or(piece));
             Ok(())
         })?;
         Ok(text.finish())

@@ -32,6 +32,11 @@ pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
 pub trait Scope {
     /// The value of a variable, or of `input`, `output`, `customer`, `node` or `now`. `None` is unset.
     fn lookup(&self, name: &str) -> Option<minijinja::Value>;
+
+    /// What to write in place of a value's text, if not the text itself. The template's own words never pass here.
+    fn mask(&self, _text: &str) -> Option<String> {
+        None
+    }
 }
 
 /// `now` as a template reads it.

@@ -21,9 +21,7 @@ pub fn utf16_len(text: &str) -> usize {
 
 /// The text, with the buttons as a numbered list under it.
 pub fn numbered(text: &str, buttons: &[Button]) -> String {
-    let list = String::from_iter(
-        (1..).zip(buttons).map(|(number, button)| format!("\n{number}. {}", button.label)),
-    );
+    let list = String::from_iter(Button::listed(buttons).map(|line| format!("\n{line}")));
     if list.is_empty() { text.to_owned() } else { format!("{text}\n{list}") }
 }
 

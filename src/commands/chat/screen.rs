@@ -141,7 +141,6 @@ impl Screen {
 const WITHDRAWN: &str = " [not sent]\n";
 
 fn render(message: &Message) -> String {
-    let buttons =
-        (1..).zip(&message.buttons).map(|(number, it)| format!("  {number}. {}\n", it.label));
+    let buttons = turnwise::Button::listed(&message.buttons).map(|line| format!("  {line}\n"));
     printable(&format!("{}\n{}", message.text, buttons.collect::<String>()))
 }

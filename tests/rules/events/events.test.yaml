@@ -55,3 +55,20 @@ scenarios:
       - {event: remind_at, data: {at: "2030-05-06T09:30:00+02:00"}}
       - {advance: 29m, expect: {says: []}}
       - {advance: 1m, expect: {says: [It is time.]}}
+
+  - name: an event that outruns its wait is kept for it
+    start: checkout
+    steps:
+      - user: Hello
+      - {event: paid, data: {amount: 20}, expect: {says: [], node: question}}
+      - restart: true
+      - {user: Home, expect: {says: [Received 20.], outcome: paid}}
+
+  - name: an early event does not outlive the execution that it was kept for
+    start: checkout
+    steps:
+      - user: Hello
+      - {event: paid, data: {amount: 20}}
+      - {user: cancel, expect: {status: cancelled}}
+      - user: Hello
+      - {user: Home, expect: {says: [], node: pause}}

@@ -47,3 +47,11 @@ flows:
       pause: {wait: {event: paid, for: 30m}, next: paid, on_timeout: unpaid}
       paid: {end: {outcome: paid, say: "Received {{ input.data.amount }}."}}
       unpaid: {end: {outcome: unpaid}}
+
+  checkout:
+    start: question
+    nodes:
+      question: {ask: {text: "Where to?", into: answer}, next: pause}
+      pause: {wait: {event: paid, for: 30m}, next: paid, on_timeout: unpaid}
+      paid: {end: {outcome: paid, say: "Received {{ input.data.amount }}."}}
+      unpaid: {end: {outcome: unpaid}}

@@ -44,3 +44,12 @@ flows:
     start: answer
     nodes:
       answer: {result: "The PIN on file is {{ pin }}."}
+
+  recite:
+    start: ask_pin
+    nodes:
+      ask_pin:
+        ask: {text: "Your PIN?", into: pin}
+        next: {to: tell, require_confirmation: {text: "Go on?", on_decline: back}}
+      tell: {end: {say: "Call 0800 about {{ pin }}."}}
+      back: {transfer: {to: desk}}

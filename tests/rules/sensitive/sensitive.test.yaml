@@ -39,3 +39,17 @@ scenarios:
       - user: Hello
       - *pin
       - {user: Go, model: [call: {report: {}}], expect: {outcome: masked}}
+
+  - name: the author's own words are never masked, so that they cannot give a value away
+    start: recite
+    steps:
+      - user: Hello
+      - user: "0800"
+      - {user: "yes", expect: {says: ["Call 0800 about [redacted]."]}}
+
+  - name: a sensitive answer that is typed again at its confirmation is masked too
+    start: recite
+    steps:
+      - user: Hello
+      - user: "4417"
+      - {user: "oops, it is 9052", model: [{never_sees: ["4417", "9052"], say: Hi.}], expect: {owner: desk}}

@@ -6,11 +6,12 @@ use crate::{
     Fact, MASK, Message, Role, Text,
     conversation::{
         Stepper,
+        execution::Place,
         gates::is_gate_button,
         nodes::typed_button,
         state::{Arrived, Current, Origin, Stimulus, Wait, Work},
     },
-    project::Target,
+    project::{NodeKind, Target},
 };
 
 impl Stepper<'_> {
@@ -47,9 +48,27 @@ impl Stepper<'_> {
         asks && self.state.session.handover.is_none()
     }
 
-    pub(super) fn transcribe(&mut self, text: Text, queued: bool) {
-        let text =
-            if self.asks_for_secret() { Text::new_static(MASK) } else { self.state.mask(text) };
+    /// Whoever is asked to confirm a sensitive answer, and says neither yes nor no, may be typing it again.
+    fn may_retype_secret(&self, what: &Stimulus) -> bool {
+        let (Stimulus::Text(text), Some(Wait::Confirmation(_))) = (what, self.state.session.wait())
+        else {
+            return false;
+        };
+        self.place().is_some_and(|Place { project, node, .. }| {
+            matches!(&node.kind, NodeKind::Ask(ask) if project[ask.into].sensitive)
+                && self.state.session.handover.is_none()
+                && !matches!(text.trim(), "1" | "2")
+                && project.lines.phrase(text, self.language()).is_none()
+        })
+    }
+
+    pub(super) fn transcribe(&mut self, what: &Stimulus, queued: bool) {
+        let text = match what.text() {
+            Some(text) if !self.asks_for_secret() && !self.may_retype_secret(what) => {
+                self.state.mask(text.clone())
+            }
+            _ => Text::new_static(MASK),
+        };
         let message = Message {
             held: queued || self.is_deferring(),
             ..self.next_message(Role::Customer, text)
@@ -58,7 +77,7 @@ impl Stepper<'_> {
     }
 
     pub(super) fn hear(&mut self, Arrived { what, data, seq, written_at }: Arrived) {
-        let secret = self.asks_for_secret();
+        let secret = self.asks_for_secret() || self.may_retype_secret(&what);
         let session = &mut self.state.session;
         session.tool_flow_calls = 0;
         session.holds_secrets |= secret;

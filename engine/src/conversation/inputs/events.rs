@@ -6,7 +6,7 @@ use crate::{
         Stepper,
         state::{Arrived, Current, Stimulus, Wait},
     },
-    project::{Edge, FlowId, NodeKind},
+    project::{Edge, FlowId, Node, NodeKind},
 };
 
 impl Stimulus {
@@ -36,7 +36,9 @@ impl<'a> Stepper<'a> {
             Some(flow) if self.is_free() => self.lend(flow, Cause::Event),
             flow => {
                 self.state.session.input = previous;
-                self.state.events.extend(flow.map(|_| event));
+                if flow.is_some() || self.will_await(&event) {
+                    self.state.events.push_back(event);
+                }
             }
         }
     }
@@ -48,6 +50,18 @@ impl<'a> Stepper<'a> {
             }
             _ => None,
         }
+    }
+
+    /// Whether a flow that is under way has a `wait` for the event. A webhook can outrun the flow that caused it.
+    fn will_await(&self, event: &Arrived) -> bool {
+        let session = &self.state.session;
+        let awaits = |node: &Node| matches!(&node.kind, NodeKind::Wait(wait) if wait.event.as_ref() == event.what.event());
+        session.execution.iter().chain(&session.suspended).any(|execution| {
+            let project = self.catalog.get(execution.version);
+            let frames = execution.callers.iter().chain([&execution.frame]);
+            let mut flows = frames.filter_map(|frame| project?.flows.get(&frame.flow));
+            flows.any(|flow| flow.nodes.values().any(awaits))
+        })
     }
 
     fn triggered_by(&self, event: &Arrived) -> Option<FlowId> {
@@ -73,11 +87,11 @@ impl<'a> Stepper<'a> {
         if self.state.events.is_empty() || self.state.session.handover.is_some() || call_is_over {
             return false;
         }
-        // Those that trigger no flow waited only for a human to finish.
+        // One that no flow can use later waited only for a human, or for an execution that has ended.
         let ready = |event: &Arrived| {
             self.is_free()
                 || self.way_of_awaited(event).is_some()
-                || self.triggered_by(event).is_none()
+                || self.triggered_by(event).is_none() && !self.will_await(event)
         };
         let Some(event) = self
             .state

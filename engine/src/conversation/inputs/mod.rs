@@ -37,9 +37,9 @@ impl Stepper<'_> {
         if !busy {
             self.state.turn().tickets.push(ticket);
         }
-        match what.text().cloned() {
-            Some(text) => self.transcribe(text, busy),
-            None => self.step.facts.extend(what.event().cloned().map(Fact::Event)),
+        match what.event() {
+            Some(name) => self.record(Fact::Event(name.clone())),
+            None => self.transcribe(&what, busy),
         }
         if let Some(data) = &data {
             let shown =

@@ -24,9 +24,13 @@ pub(in crate::conversation) fn typed_button<'b>(
     let plain = |text: &str| text.trim().trim_end_matches(['.', '!', ')']).to_lowercase();
     let typed = plain(text);
     buttons.iter().find(|button| plain(&button.label) == typed).or_else(|| {
-        let numbers_are_labels =
-            buttons.iter().any(|button| button.label.trim().parse::<u64>().is_ok());
-        buttons.get(typed.parse::<usize>().ok().filter(|_| !numbers_are_labels)?.checked_sub(1)?)
+        buttons.get(
+            typed
+                .parse::<usize>()
+                .ok()
+                .filter(|_| Button::are_numbered(buttons))?
+                .checked_sub(1)?,
+        )
     })
 }
 
