@@ -15,7 +15,7 @@ const RUN: usize = IdBlock::RECORDS as usize;
 const REMEMBERED_FOR: Duration = Duration::from_secs(8 * 24 * 60 * 60);
 
 /// FNV-1a. It is stored, so it must never change.
-pub(crate) fn stable_hash(bytes: &[u8]) -> u64 {
+fn stable_hash(bytes: &[u8]) -> u64 {
     bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3)
     })

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use turnwise_engine::{Channel, Fact, SnapshotError, Text, Ticket, Time, model::Entry};
 
 pub(crate) use self::{
-    ids::{InputIds, fingerprint, stable_hash},
+    ids::{InputIds, fingerprint},
     redact::rewrites,
     requests::{Asked, Briefings, shown_at},
 };

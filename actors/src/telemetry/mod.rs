@@ -4,14 +4,20 @@ mod metrics;
 mod spans;
 mod tally;
 
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::LazyLock,
+};
+
 pub(crate) use self::{
     metrics::Metrics,
     spans::{Turn, call_span, tool_flow_span},
 };
 pub use tally::Figures;
 
-/// What logs and spans show in place of a conversation's id, which may hold a phone number. It is a pseudonym: whoever
-/// has the id can work it out.
+/// What logs and spans show in place of a conversation's id. An id may hold a phone number, and a plain hash of one is
+/// undone by trying them all, so this one has a key that never leaves the process.
 pub fn conversation_hash(conversation: &str) -> String {
-    format!("{:016x}", crate::log::stable_hash(conversation.as_bytes()))
+    static KEY: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+    format!("{:016x}", KEY.hash_one(conversation))
 }

@@ -42,7 +42,10 @@ async fn every_earlier_id_is_known_wherever_in_the_log_a_restart_falls() {
 async fn two_ids_with_one_fingerprint_are_told_apart() {
     let mut seen = std::collections::HashMap::new();
     let print = |id: &String| {
-        let hash = u64::from_str_radix(&turnwise_actors::conversation_hash(id), 16).unwrap();
+        // Fingerprints are stored, so they stay FNV-1a, folded.
+        let hash = id.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
         (hash >> 32) as u32 ^ hash as u32
     };
     let ids = (0u64..).map(|number| format!("{:x}", number.wrapping_mul(0x9e37_79b9_7f4a_7c15)));
