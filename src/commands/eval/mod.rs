@@ -101,7 +101,7 @@ async fn route(
         guesses.push(guess(sample).await?);
         times.push(milliseconds(started));
     }
-    let rest = stream::iter(rest).map(|sample| guess(sample)).buffered(ROUTED_AT_ONCE);
+    let rest = stream::iter(rest).map(&guess).buffered(ROUTED_AT_ONCE);
     guesses.extend(rest.try_collect::<Vec<_>>().await?);
     bar.finish_and_clear();
     times.sort_by(f64::total_cmp);
