@@ -33,9 +33,10 @@ flows:
       choose:
         ask: {text: What is it about?, into: topic, buttons: [Refund, Other]}
         next: talk
+      sorry: {end: {}}
       talk:
-        agent: {goal: Find out whether the customer wants a refund.}
-        on_error: choose
+        agent: {goal: Agree on a refund.}
+        on_error: sorry
         exits:
           - {to: choose, selectors: [{text: '^back$'}]}
           - {outcome: agreed, description: the customer agreed, to: choose}";
