@@ -63,7 +63,8 @@ impl<'a> Sieve<'a> {
             }
             b'[' => {
                 let markers = MARKERS.iter().map(|marker| begins(rest, marker, &[]));
-                strongest(markers.chain([self.json(before, &rest[1..])]))
+                let calls = names.map(|name| begins(&rest[1..], name, &['(']));
+                strongest(markers.chain(calls).chain([self.json(before, &rest[1..])]))
             }
             b'{' => self.json(before, rest),
             b'`' => match rest.strip_prefix("```") {

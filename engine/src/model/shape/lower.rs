@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::{Field, Kind, Shape, type_of};
 use crate::Object;
 
-/// OpenAI allows ten levels, and a JSON answer puts up to three of its own around a schema.
-const MAX_DEPTH: usize = 6;
+/// OpenAI allows ten levels, and a JSON answer puts up to four of its own around a schema.
+const MAX_DEPTH: usize = 5;
 /// References that branch could otherwise expand without practical end.
 const MAX_PARTS: usize = 1000;
 
