@@ -231,7 +231,10 @@ impl Session {
 /// However the actor ends, a panic in the store included, it leaves the directory, and a successor takes up its turn.
 impl Drop for Session {
     fn drop(&mut self) {
-        let was_busy = self.is_busy();
+        // It may have died in the very commit that begins or resumes a turn, before it was driving that turn.
+        let was_busy = self.is_busy()
+            || !self.until_settled.is_empty()
+            || self.resident.as_ref().is_some_and(|it| it.conversation.is_working());
         self.let_go();
         if self.runtime.directory.remove(&self.id, &self.slot) && !self.runtime.is_halted() {
             self.runtime.metrics.panics.increment(1);

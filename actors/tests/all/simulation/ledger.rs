@@ -197,7 +197,12 @@ impl Ledger {
         self.require(answered == all, NO_SILENCE, || {
             format!("of {name}'s {} inputs, turns answered {answered:?}", all.len())
         });
-        self.require(!is_running, OUTAGE, || format!("{name}'s last turn never ended"));
+        self.require(!is_running, OUTAGE, || {
+            format!(
+                "{name}'s last turn never ended: {:?}",
+                &facts[facts.len().saturating_sub(10)..]
+            )
+        });
     }
 
     fn audit_executions(&mut self, name: &str, facts: &[Fact]) {

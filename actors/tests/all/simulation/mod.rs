@@ -70,3 +70,11 @@ fn a_seed_replays() {
         assert_eq!(simulate(seed), simulate(seed), "seed {seed}");
     }
 }
+
+/// In each, a session actor dies in the commit that takes up a turn, and nobody writes again.
+#[test]
+fn a_turn_ends_though_its_session_dies_while_taking_it_up() {
+    for seed in [3536, 3553] {
+        simulate(seed).unwrap();
+    }
+}
