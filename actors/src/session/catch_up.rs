@@ -106,7 +106,10 @@ impl Session {
             (last.position, last.at) == (planned.position, planned.at)
                 && last.bytes == log::encode(&planned.body)
         });
-        if is_stored {
+        if is_stored && self.runtime.shared && planned.starts_unrepeatable_call() {
+            // Another replica may have stored the very same step and made the call, so its outcome counts as unknown.
+            self.let_go();
+        } else if is_stored {
             self.act(*planned);
         } else if matches!(planned.origin, Origin::Input { .. }) {
             self.resident = None;

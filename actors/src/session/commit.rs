@@ -46,6 +46,18 @@ pub(super) struct Planned {
     pub reindex: bool,
 }
 
+impl Planned {
+    /// Whether acting on it calls a tool that is not idempotent.
+    pub fn starts_unrepeatable_call(&self) -> bool {
+        let relayed = match &self.origin {
+            Origin::ToolFlow(_, effects) => &effects[..],
+            _ => &[],
+        };
+        let mut effects = self.effects.iter().chain(relayed);
+        effects.any(|it| matches!(it, Effect::CallTool(_, request) if !request.tool().idempotent))
+    }
+}
+
 impl Session {
     /// Steps and commits. `None` says that the event changed nothing.
     pub(super) async fn step(

@@ -78,3 +78,9 @@ fn a_turn_ends_though_its_session_dies_while_taking_it_up() {
         simulate(seed).unwrap();
     }
 }
+
+/// Two replicas plan the same step in the same millisecond, and the one that lost does not hear that it did.
+#[test]
+fn a_step_that_another_replica_stored_is_not_acted_on_again() {
+    simulate(74_787).unwrap();
+}
