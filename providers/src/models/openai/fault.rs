@@ -56,6 +56,13 @@ impl Fault {
         Fault::passing("the answer is not in the API's format; check `base_url` and `api`")
     }
 
+    pub fn web_page() -> Fault {
+        Fault::passing(
+            "the server answered with a web page; check that the base URL ends like `/v1`, \
+             and that no proxy asks for a sign-in",
+        )
+    }
+
     /// Reads an error, from a failed response's body or from within a successful one.
     pub fn reported(
         status: Option<StatusCode>,

@@ -31,10 +31,11 @@ async fn send(http: reqwest::Client, request: HttpRequestFactory) -> Result<Resp
     let mut response = http.execute(request).await?;
     let status = response.status();
     let content_type = response.headers().get(header::CONTENT_TYPE);
-    let is_json =
-        content_type.is_some_and(|value| value.as_bytes().starts_with(b"application/json"));
-    if status.is_success() && wants_events && !is_json {
-        return Ok(http::Response::new(checked_events(response)).into());
+    let says =
+        |kind: &str| content_type.is_some_and(|it| it.as_bytes().starts_with(kind.as_bytes()));
+    let (is_stream, says_html) = (wants_events && !says("application/json"), says("text/html"));
+    if status.is_success() && is_stream && !says_html {
+        return Ok(checked_events(response));
     }
     let body = web::read_body(&mut response, MAX_BODY).await?;
     if !status.is_success() {
@@ -43,19 +44,26 @@ async fn send(http: reqwest::Client, request: HttpRequestFactory) -> Result<Resp
     }
     let body =
         body.ok_or_else(|| Fault::Lasting(format!("the answer is longer than {MAX_BODY} bytes")))?;
+    // Some web frameworks call every answer HTML, so the body decides.
+    if says_html && body.trim_ascii_start().starts_with(b"<") {
+        return Err(Fault::web_page());
+    }
+    if is_stream {
+        return Ok(checked_events(http::Response::new(body).into()));
+    }
     let json: &RawValue = serde_json::from_slice(&body).map_err(|_| Fault::malformed())?;
     // A server may answer a request for a stream in one piece, as it does with an error inside a 200.
     let body = if wants_events { event(json.get()).into_bytes() } else { body };
     Ok(http::Response::new(body).into())
 }
 
-fn checked_events(response: Response) -> Body {
+fn checked_events(response: Response) -> Response {
     let mut total = 0;
     let bounded = response.bytes_stream().map(move |bytes| {
         let bytes = bytes.ok().inspect(|bytes| total += bytes.len());
         bytes.filter(|_| total <= MAX_STREAM).ok_or(io::ErrorKind::InvalidData)
     });
-    Body::wrap_stream(bounded.eventsource().map(|received| match received {
+    let events = bounded.eventsource().map(|received| match received {
         Ok(received) if received.data.trim().is_empty() => Ok(String::new()),
         Ok(received)
             if received.data == "[DONE]"
@@ -64,7 +72,8 @@ fn checked_events(response: Response) -> Body {
             Ok(event(&received.data))
         }
         _ => Err(io::Error::from(io::ErrorKind::InvalidData)),
-    }))
+    });
+    http::Response::new(Body::wrap_stream(events)).into()
 }
 
 /// In JSON a line end is only ever white space.

@@ -188,3 +188,21 @@ async fn nothing_that_a_server_quotes_reaches_the_log() {
     let log = String::from_utf8_lossy(&log.0.lock()).into_owned();
     assert!(log.contains("asking the fallback model") && !log.contains("4111-1111"), "{log}");
 }
+
+#[tokio::test]
+async fn a_web_page_is_named_as_one_and_an_answer_that_is_only_labelled_so_is_read() {
+    const HTML: &str = "text/html; charset=utf-8";
+    let page = Reply::raw(200, HTML, format!("\n<!doctype html><p>{PRIVATE}</p>"));
+    let server = Server::start([page]).await;
+    let request = server.request(json!({"retries": 0}));
+    for error in [failure(ask(&request).await), failure(watch(&request).await.0)] {
+        assert!(error.contains("answered with a web page"), "{error}");
+    }
+
+    let whole = json!({"choices": [{"message": {"content": "Hi."}}]});
+    let replies = [whole.to_string(), format!("data: {whole}\n\n")];
+    let server = Server::start(replies.map(|body| Reply::raw(200, HTML, body))).await;
+    let request = server.request(json!({"retries": 0}));
+    assert_eq!(ask(&request).await.unwrap().say, "Hi.");
+    assert_eq!(watch(&request).await.0.unwrap().say, "Hi.");
+}
