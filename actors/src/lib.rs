@@ -5,6 +5,7 @@
 //! [`Router`], and a tool-flow actor runs a flow for an agent.
 
 mod directory;
+mod environment;
 mod error;
 mod handle;
 mod hub;
@@ -20,6 +21,7 @@ mod tool_flow;
 mod upkeep;
 mod versions;
 
+pub use environment::Environment;
 pub use error::Error;
 pub use handle::{
     Answer, Delivery, Outbox, Page, Receipt, Subscription, Summary, Turnwise, Update,

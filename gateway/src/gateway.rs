@@ -70,7 +70,7 @@ impl Gateway {
             reloading: tokio::sync::Mutex::default(),
         }));
         channels::start(&gateway);
-        gateway.0.tasks.spawn(web::Limits::forget_the_quiet(gateway.clone()));
+        gateway.0.tasks.spawn(gateway.clone().forget_the_quiet());
         Ok(gateway)
     }
 
@@ -108,5 +108,14 @@ impl Gateway {
         self.0.tasks.close();
         let _ = tokio::time::timeout(SENDING_GRACE, self.0.tasks.wait()).await;
         self.0.turnwise.shutdown().await
+    }
+
+    /// Keeps the rate limits from remembering everybody who ever wrote.
+    async fn forget_the_quiet(self) {
+        let pause = || tokio::time::sleep(Duration::from_secs(10));
+        while self.0.stopping.run_until_cancelled(pause()).await.is_some() {
+            self.0.senders.forget_the_quiet();
+            self.0.web.forget_the_quiet();
+        }
     }
 }

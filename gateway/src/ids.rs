@@ -1,7 +1,17 @@
 //! Ids that the gateway makes.
 
 use sha2::{Digest, Sha256};
-use turnwise_engine::Text;
+use turnwise_engine::{Channel, Text};
+
+/// The conversation of the customer at this address.
+pub fn conversation_id(channel: &Channel, address: &str) -> String {
+    format!("{}:{address}", channel.name)
+}
+
+/// The channel, as the engine is told it for the customer at this address.
+pub fn customer_at(channel: &Channel, address: &str) -> Channel {
+    Channel { customer: address.into(), ..channel.clone() }
+}
 
 /// 48 hexadecimal digits that nobody can guess.
 pub fn random_id() -> String {

@@ -24,5 +24,5 @@ pub use auth::Keys;
 pub use console::{SavedScenario, Workshop};
 pub use error::StartError;
 pub use gateway::Gateway;
-pub use options::{Environment, Options};
+pub use options::Options;
 pub use secret::Secret;

@@ -2,12 +2,10 @@
 
 use std::{collections::HashMap, num::NonZeroU32, sync::Arc, time::Duration};
 
+use turnwise_actors::Environment;
 use turnwise_engine::Name;
 
 use crate::{Keys, Workshop, channels::Connector, editor::ProjectFolder, telemetry::Metrics};
-
-/// Looks a secret up by the name that the project gives in `token_env` and its like.
-pub type Environment = Arc<dyn Fn(&str) -> Option<String> + Send + Sync>;
 
 /// The gateway's keys and limits.
 #[derive(Clone)]
@@ -37,7 +35,7 @@ impl Options {
     pub fn new(keys: Keys) -> Options {
         Options {
             keys,
-            environment: Arc::new(|name| std::env::var(name).ok()),
+            environment: Environment::default(),
             connectors: HashMap::new(),
             metrics: None,
             workshop: None,
@@ -45,7 +43,7 @@ impl Options {
             // Telegram forwards up to 100 messages in one go.
             sender_burst: const { NonZeroU32::new(120).unwrap() },
             sender_rate: const { NonZeroU32::new(2).unwrap() },
-            give_up_after: Duration::from_secs(24 * 60 * 60),
+            give_up_after: Duration::from_hours(24),
         }
     }
 }

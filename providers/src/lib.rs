@@ -1,12 +1,10 @@
 //! Models, tools and stores for Turnwise.
 
-mod environment;
 pub mod models;
+#[cfg(feature = "router")]
+pub mod router;
 pub mod stores;
 pub mod tools;
 mod web;
 
-pub use environment::Environment;
-
-#[cfg(feature = "router")]
-pub mod router;
+pub use turnwise_actors::Environment;

@@ -32,7 +32,7 @@ pub enum Command {
     Chat(chat::Args),
     /// Run a project's scenarios
     Test(test::Args),
-    /// Serve a project's HTTP API and channels
+    /// Serve a project's HTTP API, channels and console
     #[cfg(feature = "gateway")]
     Serve(serve::Args),
     /// Let a coding assistant check, test and try a project, over MCP on standard input and output
@@ -74,6 +74,14 @@ impl Command {
             Self::Completions(args) => completions::run(args),
         }
     }
+}
+
+/// The values of `--format`.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
 }
 
 /// A mistake in the command line that clap cannot see, such as a name that the project lacks.

@@ -251,3 +251,10 @@ pub enum SendError {
     #[error("{0}")]
     Refused(String),
 }
+
+impl SendError {
+    /// How long the service has asked to be left alone.
+    pub(super) fn retry_after(&self) -> Option<Duration> {
+        if let SendError::Throttled(wait) = self { *wait } else { None }
+    }
+}

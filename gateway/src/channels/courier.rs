@@ -40,7 +40,7 @@ pub async fn run(gateway: Gateway) {
 /// Half a second, doubling up to five minutes, with jitter. What the service asks for is never undercut.
 pub fn backoff(attempts: u32, asked: Option<Duration>) -> Duration {
     let own = (Duration::from_millis(500) * (1 << attempts.min(10))).min(Duration::from_secs(300));
-    let asked = asked.unwrap_or_default().min(Duration::from_secs(24 * 60 * 60));
+    let asked = asked.unwrap_or_default().min(Duration::from_hours(24));
     own.mul_f64(0.75 + fastrand::f64() / 4.0).max(asked)
 }
 
@@ -131,10 +131,9 @@ impl Errand {
         let attempts = delivery.attempts + 1;
         let is_fresh = gateway.turnwise().now() < delivery.at + gateway.0.options.give_up_after;
         if is_fresh && !matches!(error, SendError::Refused(_)) {
-            let asked = if let SendError::Throttled(wait) = error { wait } else { None };
             count(if matches!(error, SendError::Throttled(_)) { "throttled" } else { "retried" });
             tracing::warn!(channel, attempts, %error, "a delivery failed, and will be tried again");
-            return outbox.retry(delivery, backoff(delivery.attempts, asked)).await;
+            return outbox.retry(delivery, backoff(delivery.attempts, error.retry_after())).await;
         }
         count("failed");
         tracing::error!(channel, attempts, %error, "a delivery was given up");

@@ -9,22 +9,21 @@ use axum::{
     routing::post,
 };
 use futures::{StreamExt, stream};
-use governor::{DefaultKeyedRateLimiter, Quota};
 use indexmap::IndexMap;
 use turnwise_actors::{Error, Turnwise};
 use turnwise_engine::{Content, Input, Message, Seq, Time};
 
 use super::{Act, Incoming, Webhook, lineup::Line, press, undelivered};
 use crate::{
-    Gateway, Options,
+    Gateway,
     error::{ApiError, Code},
-    ids::input_id,
+    ids::{conversation_id, customer_at, input_id},
 };
 
 /// A service's timestamps are whole seconds, and its clock is not ours.
 const SKEW: Duration = Duration::from_secs(5);
 /// No service redelivers for longer, so an older timestamp says only that a clock is wrong.
-const REDELIVERY: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+const REDELIVERY: Duration = Duration::from_hours(7 * 24);
 /// How far back a typed number looks for its list.
 const RECENT_MESSAGES: u64 = 10;
 
@@ -71,7 +70,8 @@ async fn take_in_order(
     batch: Vec<Incoming>,
 ) -> Result<(), ApiError> {
     // A batch counts once. Counted by its inputs, one past the limit would be refused on every redelivery.
-    gateway.0.senders.admit(line, &batch[0].address)?;
+    let sender = conversation_id(&line.channel, &batch[0].address);
+    gateway.0.senders.admit(&sender).inspect_err(|_| count(line, "flood"))?;
     let mut outcome = Ok(());
     for incoming in &batch {
         match take(gateway, line, incoming).await {
@@ -89,8 +89,8 @@ pub async fn take(gateway: &Gateway, line: &Line, incoming: &Incoming) -> Result
         return Err(Error::Invalid("the sender's address or the message's id is empty".into()));
     }
     let turnwise = gateway.turnwise();
-    let conversation = format!("{}:{}", line.channel.name, incoming.address);
-    let mut channel = line.customer(&incoming.address);
+    let conversation = conversation_id(&line.channel, &incoming.address);
+    let mut channel = customer_at(&line.channel, &incoming.address);
     let content = match &incoming.act {
         Act::Wrote(text) => {
             if !channel.numbered_buttons
@@ -172,32 +172,4 @@ fn count(line: &Line, outcome: &'static str) {
     let channel = line.channel.name.to_string();
     metrics::counter!("turnwise_channel_inputs_total", "channel" => channel, "outcome" => outcome)
         .increment(1);
-}
-
-/// How fast each sender has been writing.
-pub struct Senders(DefaultKeyedRateLimiter<String>);
-
-impl Senders {
-    pub fn new(options: &Options) -> Senders {
-        let quota = Quota::per_second(options.sender_rate).allow_burst(options.sender_burst);
-        Senders(DefaultKeyedRateLimiter::keyed(quota))
-    }
-
-    fn admit(&self, line: &Line, address: &str) -> Result<(), ApiError> {
-        self.0.check_key(&format!("{}:{address:.512}", line.channel.name)).map_err(|_| {
-            count(line, "flood");
-            ApiError::new(
-                Code::TooMany,
-                "this sender is writing too fast; send it again in a moment",
-            )
-        })
-    }
-
-    pub async fn forget_the_quiet(gateway: Gateway) {
-        let pause = || tokio::time::sleep(Duration::from_secs(10));
-        while gateway.0.stopping.run_until_cancelled(pause()).await.is_some() {
-            gateway.0.senders.0.retain_recent();
-            gateway.0.senders.0.shrink_to_fit();
-        }
-    }
 }

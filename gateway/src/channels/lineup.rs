@@ -16,7 +16,7 @@ use super::{
     kinds::{Slack, StandardWebhook, Telegram, Twilio, WhatsApp},
     setup::{Setup, SetupError},
 };
-use crate::{Options, StartError, protocols::Door, web::Site};
+use crate::{Options, StartError, ids::customer_at, protocols::Door, web::Site};
 
 /// What templates read as `customer.channel` in a conversation that is no channel's.
 const API: &str = "api";
@@ -181,7 +181,7 @@ impl Lineup {
             .split_once(':')
             .and_then(|(name, address)| Some((self.channel(name)?, address)))
         {
-            Some((channel, address)) => Channel { customer: address.into(), ..channel.clone() },
+            Some((channel, address)) => customer_at(channel, address),
             None => Channel { name: Name::new_static(API), ..Channel::default() },
         }
     }
@@ -202,10 +202,6 @@ impl Lineup {
 }
 
 impl Line {
-    pub fn customer(&self, address: &str) -> Channel {
-        Channel { customer: address.into(), ..self.channel.clone() }
-    }
-
     /// A message's `channel` holds the fields themselves, or holds them by kind of channel.
     pub fn own_form<'a>(&self, message: &'a Message) -> Option<&'a Object> {
         let form = message.channel.as_deref()?.as_object()?;

@@ -13,6 +13,7 @@ mod layout;
 mod lineup;
 mod polling;
 mod press;
+mod senders;
 mod setup;
 mod signature;
 mod undelivered;
@@ -21,17 +22,17 @@ pub use connector::{
     Act, Attached, Connector, Incoming, Key, Media, Part, Polled, Received, Rejection, SendError,
     Webhook,
 };
-pub(crate) use inbound::{Senders, routes};
+pub(crate) use inbound::routes;
 pub use lane::outbox_policy;
 pub(crate) use layout::numbered;
 pub use layout::{Layout, utf16_len};
 pub(crate) use lineup::Lineup;
 pub(crate) use polling::start_polling;
+pub(crate) use senders::Senders;
 pub use setup::SetupError;
 
 /// Starts the work that no request drives.
 pub(crate) fn start(gateway: &crate::Gateway) {
     gateway.0.tasks.spawn(courier::run(gateway.clone()));
-    gateway.0.tasks.spawn(Senders::forget_the_quiet(gateway.clone()));
     start_polling(gateway);
 }

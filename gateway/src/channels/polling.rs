@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::time::sleep;
 
-use super::{SendError, courier::backoff, inbound::take, lineup::Line};
+use super::{courier::backoff, inbound::take, lineup::Line};
 use crate::Gateway;
 
 /// Polls each channel that polls, until the project is reloaded or the gateway closes.
@@ -26,8 +26,7 @@ async fn poll(gateway: Gateway, line: Arc<Line>) {
             Ok(polled) => polled,
             Err(error) => {
                 tracing::warn!(channel, %error, "polling failed; check the token, and that no webhook is set");
-                let asked = if let SendError::Throttled(wait) = error { wait } else { None };
-                sleep(backoff(failures.min(6), asked)).await;
+                sleep(backoff(failures.min(6), error.retry_after())).await;
                 failures += 1;
                 continue;
             }

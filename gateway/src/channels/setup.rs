@@ -1,9 +1,10 @@
 //! Reads a channel's settings and secrets.
 
+use turnwise_actors::Environment;
 use turnwise_engine::{Name, format};
 use url::Url;
 
-use crate::{Environment, Secret};
+use crate::Secret;
 
 /// Why a channel cannot start.
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -69,7 +70,7 @@ impl Setup<'_> {
         if !is_a_name {
             return Err(SetupError::NotAVariable(key));
         }
-        (self.environment)(&name).as_deref().and_then(Secret::new).ok_or(SetupError::Unset(name))
+        self.environment.get(&name).as_deref().and_then(Secret::new).ok_or(SetupError::Unset(name))
     }
 
     pub fn token(&self) -> Result<Secret, SetupError> {

@@ -26,7 +26,7 @@ use crate::{
     Gateway,
     api::shapes::{Execution, Message},
     error::ApiError,
-    ids::{input_id, random_id},
+    ids::{conversation_id, customer_at, input_id, random_id},
 };
 
 const PAGE: usize = 100;
@@ -147,7 +147,7 @@ impl Conversations {
             _ => return Err("give exactly one of `text` and `button`".into()),
         };
         let address = message.conversation.unwrap_or_else(random_id);
-        let channel = Channel { customer: address.as_str().into(), ..self.channel.clone() };
+        let channel = customer_at(&self.channel, &address);
         let id = message.id.filter(|id| !id.is_empty()).map(|id| input_id("customer", &id));
         let input = Input { id, ..Input::from(content).with_channel(channel) };
         let seen = async {
@@ -175,7 +175,7 @@ impl Conversations {
     }
 
     fn id(&self, address: &str) -> String {
-        format!("{}:{address}", self.channel.name)
+        conversation_id(&self.channel, address)
     }
 
     async fn seen(

@@ -6,10 +6,7 @@ use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLim
 use parking_lot::Mutex;
 
 use super::visitor::Visitor;
-use crate::{
-    Gateway,
-    error::{ApiError, Code},
-};
+use crate::error::{ApiError, Code};
 
 const STREAMS_OF_A_NETWORK: usize = 200;
 /// Half of the server's connections, so that the API always has room.
@@ -83,15 +80,11 @@ impl Limits {
         self.requests.check_key(&visitor.network).map_err(|_| too_many("requests"))
     }
 
-    pub async fn forget_the_quiet(gateway: Gateway) {
-        let pause = || tokio::time::sleep(Duration::from_secs(10));
-        while gateway.0.stopping.run_until_cancelled(pause()).await.is_some() {
-            let limits = &gateway.0.web;
-            limits.inputs.retain_recent();
-            limits.requests.retain_recent();
-            limits.beginnings.retain_recent();
-            limits.streams.lock().by_network.retain(|_, open| *open > 0);
-        }
+    pub fn forget_the_quiet(&self) {
+        self.inputs.retain_recent();
+        self.requests.retain_recent();
+        self.beginnings.retain_recent();
+        self.streams.lock().by_network.retain(|_, open| *open > 0);
     }
 }
 

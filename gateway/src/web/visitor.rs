@@ -7,7 +7,6 @@ use std::{
 
 use axum::extract::{ConnectInfo, FromRequestParts};
 use http::{HeaderName, request::Parts};
-
 use turnwise_engine::Channel;
 
 use super::Site;
@@ -41,8 +40,8 @@ impl<S: Send + Sync> FromRequestParts<S> for Visitor {
         })?;
         let address = ids::fingerprint(token);
         Ok(Visitor {
-            conversation: format!("{}:{address}", site.channel.name),
-            channel: Channel { customer: address.into(), ..site.channel.clone() },
+            conversation: ids::conversation_id(&site.channel, &address),
+            channel: ids::customer_at(&site.channel, &address),
             may_report_pages: site.takes_pages,
             network: ip_address(parts, site).map(network),
         })

@@ -9,7 +9,8 @@ use tokio::{sync::oneshot, task::JoinHandle};
 use turnwise_actors::{Model, Ports, Preview, Settings, SystemClock, Tool};
 use turnwise_engine::{
     Project,
-    model::{Decision, ModelError, ModelRequest},
+    model::{Decision, ModelError, ModelRequest, Offer},
+    project::McpServer,
     tool::{ToolError, ToolRequest},
 };
 use turnwise_gateway::{Gateway, Keys, Options, Secret, StartError};
@@ -36,12 +37,18 @@ impl Model for SlowModel {
     }
 }
 
+/// Every MCP server lists `search`, and nothing is ever called.
 struct NoTools;
 
 #[async_trait]
 impl Tool for NoTools {
     async fn call(&self, _: &ToolRequest) -> Result<Value, ToolError> {
-        unreachable!("the project has no tools")
+        unreachable!("no test calls a tool")
+    }
+
+    async fn list(&self, _: &Project, _: &McpServer) -> Result<Option<Vec<Offer>>, String> {
+        let (name, description) = ("search".into(), "Searches.".into());
+        Ok(Some(vec![Offer { name, description, schema: None, examples: Vec::new() }]))
     }
 }
 
@@ -76,11 +83,9 @@ impl Setup {
             ("OTHER", "another-secret"),
             ("BLANK", " \n"),
         ];
-        let environment =
-            move |name: &str| Some(secrets.iter().find(|(key, _)| *key == name)?.1.to_owned());
         Setup {
             yaml: PROJECT.into(),
-            options: Options { environment: Arc::new(environment), ..Options::new(keys) },
+            options: Options { environment: secrets.into_iter().collect(), ..Options::new(keys) },
             settings: Settings::default(),
             service: StandIn::start().await,
             model: Arc::new(SlowModel(tokio::sync::Semaphore::new(0))),

@@ -22,6 +22,7 @@ use self::{
     report::{Report, Row, Timing},
     sheet::Sample,
 };
+use super::Format;
 
 /// The first rows go one at a time, to be timed. The rest go in batches, which is quicker.
 const TIMED_ROWS: usize = 101;
@@ -41,13 +42,6 @@ pub struct Args {
     /// Ask the project's model wherever the router is not sure
     #[arg(long)]
     live: bool,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 /// Routes every row, and prints the report. No flow or tool runs.

@@ -44,7 +44,7 @@ pub struct Args {
     live: bool,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
-    format: report::Format,
+    format: super::Format,
 }
 
 fn delay(text: &str) -> Result<Duration, &'static str> {

@@ -5,12 +5,7 @@ use std::{io::Write, time::Duration};
 use hdrhistogram::Histogram;
 use serde::Serialize;
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
-}
+use crate::commands::Format;
 
 pub struct Tally {
     microseconds: Histogram<u64>,

@@ -21,7 +21,7 @@ use crate::{
     Gateway,
     channels::Media,
     error::ApiError,
-    ids::{input_id, random_id},
+    ids::{customer_at, input_id, random_id},
 };
 
 /// Why a call failed.
@@ -139,7 +139,7 @@ async fn send(
             context
         }
     };
-    let customer = Channel { customer: context.id.as_str().into(), ..channel.clone() };
+    let customer = customer_at(channel, &context.id);
     let input = input(message.parts)?
         .with_id(input_id("customer", &message.message_id))
         .with_channel(customer);

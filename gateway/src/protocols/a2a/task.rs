@@ -11,7 +11,7 @@ use turnwise_actors::{Error, Recorded, Turnwise, store::Position};
 use turnwise_engine::{self as engine, Channel, Ending, Fact, Owner, Role, Status, TurnEnd};
 
 use super::Failure;
-use crate::{channels::numbered, log::find_last};
+use crate::{channels::numbered, ids::conversation_id, log::find_last};
 
 pub struct Context<'a> {
     turnwise: &'a Turnwise,
@@ -21,7 +21,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(turnwise: &'a Turnwise, channel: &Channel, id: String) -> Context<'a> {
-        Context { turnwise, conversation: format!("{}:{id}", channel.name), id }
+        Context { turnwise, conversation: conversation_id(channel, &id), id }
     }
 
     pub async fn of_task(

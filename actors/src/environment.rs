@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-/// The environment variables that models and tools read. The default is the process's own.
+/// The environment variables that models, tools and channels read. The default is the process's own.
 ///
 /// An embedder that keeps its secrets elsewhere collects one from pairs, or gives a function.
 #[derive(Clone)]
