@@ -9,7 +9,11 @@ use turnwise_engine::{
 };
 use utoipa::ToSchema;
 
-use super::{Patch, ProjectFolder, Step, yaml};
+use super::{
+    Patch, ProjectFolder, Step,
+    privileges::{self, Overstep},
+    yaml,
+};
 use crate::error::{ApiError, Code};
 
 /// A file that a draft has changed.
@@ -103,13 +107,33 @@ impl Draft {
         Checked::sources(self.files.iter().map(source).collect())
     }
 
-    /// The project, unless it has an error.
+    /// Where `project`, which is this draft's, takes more than the editor may.
+    pub fn oversteps(&self, project: &Project, folder: &ProjectFolder) -> Vec<Overstep> {
+        if folder.is_trusted {
+            return Vec::new();
+        }
+        privileges::oversteps(project, || {
+            let source =
+                |file: &File| Some(Source::new(file.name.as_str(), file.on_disk.as_deref()?));
+            Checked::sources(self.files.iter().filter_map(source).collect())
+                .draft
+                .unwrap_or_default()
+        })
+    }
+
+    /// The project, unless it has an error or oversteps.
     pub fn project(&self, folder: &ProjectFolder) -> Result<Project, ApiError> {
         let project = self.check().into_project().map_err(|report| {
             let first = report.diagnostics.iter().find(|found| found.severity == Severity::Error);
             let first = first.map_or("", |found| &found.message);
             ApiError::invalid(format!("mend the draft's errors first, such as: {first}"))
         })?;
+        if let Some(Overstep { message, .. }) = self.oversteps(&project, folder).first() {
+            return Err(ApiError::new(
+                Code::Forbidden,
+                format!("{message}; {}", privileges::ADVICE),
+            ));
+        }
         Ok(project.in_folder(folder.real_path().into()))
     }
 }

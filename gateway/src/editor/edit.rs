@@ -13,7 +13,7 @@ use super::{
     path::get,
     references::{Use, uses},
 };
-use crate::error::ApiError;
+use crate::{console::blueprint::arm_index, error::ApiError};
 
 #[derive(Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -115,10 +115,9 @@ fn way_path(
 }
 
 fn within_node(node: &Node, label: &str) -> Vec<Step> {
-    let mut arms = 0..node.branch.as_ref().map_or(0, Vec::len);
     if let Some(index) = node.exits.iter().position(|exit| exit.label() == label) {
         vec!["exits".into(), Step::Index(index)]
-    } else if let Some(index) = arms.find(|index| format!("if_{}", index + 1) == label) {
+    } else if let Some(index) = arm_index(node, label) {
         vec!["branch".into(), Step::Index(index)]
     } else {
         vec![label.into()]

@@ -22,6 +22,7 @@ pub struct ProjectFolder {
     path: PathBuf,
     real_path: PathBuf,
     read: Box<Read>,
+    pub(super) is_trusted: bool,
     /// Held from reading the files until the gateway serves what was written.
     pub(super) publishing: tokio::sync::Mutex<()>,
 }
@@ -35,11 +36,18 @@ impl ProjectFolder {
     ) -> io::Result<ProjectFolder> {
         let path = path.into();
         let real_path = path.canonicalize()?;
-        Ok(ProjectFolder { path, real_path, read: Box::new(read), publishing: Default::default() })
+        let (read, publishing) = (Box::new(read), Default::default());
+        Ok(ProjectFolder { path, real_path, read, is_trusted: false, publishing })
+    }
+
+    /// With `true`, the editor may add and change what runs a command or reads an environment variable. Its key is then
+    /// worth a shell on this machine.
+    pub fn trusting_the_editor(self, is_trusted: bool) -> ProjectFolder {
+        ProjectFolder { is_trusted, ..self }
     }
 
     /// Where it is, with links resolved.
-    pub fn real_path(&self) -> &Path {
+    pub(crate) fn real_path(&self) -> &Path {
         &self.real_path
     }
 

@@ -8,6 +8,7 @@ mod edit;
 mod folder;
 mod offers;
 mod path;
+mod privileges;
 mod references;
 mod review;
 pub(crate) mod routes;

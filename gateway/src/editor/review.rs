@@ -6,11 +6,12 @@ use turnwise_engine::{check::Diagnostic, load::Checked};
 use utoipa::ToSchema;
 
 use super::{
-    Step,
+    ProjectFolder, Step,
     draft::{Draft, File, FileChange},
+    privileges::{ADVICE, Overstep},
     yaml,
 };
-use crate::console::blueprint::{Blueprint, Finding};
+use crate::console::blueprint::{Blueprint, Finding, Severity};
 
 #[derive(Serialize, ToSchema)]
 pub struct Review {
@@ -48,8 +49,9 @@ struct Problem {
 }
 
 impl Review {
-    pub fn new(draft: &Draft) -> Review {
-        let Checked { draft: definition, report, .. } = draft.check();
+    pub fn new(draft: &Draft, folder: &ProjectFolder) -> Review {
+        let Checked { draft: definition, report, project, .. } = draft.check();
+        let oversteps = project.iter().flat_map(|project| draft.oversteps(project, folder));
         let problem =
             |found: &Diagnostic| Problem { path: Step::all(&found.path), finding: found.into() };
         Review {
@@ -57,7 +59,24 @@ impl Review {
             files: draft.files.iter().map(DraftFile::new).collect(),
             definition: json!(definition),
             blueprint: Blueprint::new(&definition.unwrap_or_default(), &report.diagnostics),
-            problems: report.diagnostics.iter().map(problem).collect(),
+            problems: (oversteps.map(Problem::from))
+                .chain(report.diagnostics.iter().map(problem))
+                .collect(),
+        }
+    }
+}
+
+impl From<Overstep> for Problem {
+    fn from(Overstep { section, name, message }: Overstep) -> Problem {
+        Problem {
+            path: vec![section.into(), name.as_str().into()],
+            finding: Finding {
+                code: "editor-not-trusted",
+                severity: Severity::Error,
+                message,
+                help: format!("To have it, {ADVICE}."),
+                place: format!("{section}.{name}"),
+            },
         }
     }
 }

@@ -83,9 +83,9 @@ pub async fn edit_draft(
 ) -> Result<Json<Review>, ApiError> {
     let Editing { changes, edits } = gateway.0.api_bodies.read(body).await?.json()?;
     at_most(BATCH, edits.len(), "edits")?;
-    let review = gateway.with_draft(changes, move |mut draft, _| {
+    let review = gateway.with_draft(changes, move |mut draft, folder| {
         edits.into_iter().try_for_each(|edit| draft.edit(edit))?;
-        Ok(Review::new(&draft))
+        Ok(Review::new(&draft, folder))
     });
     review.await.map(Json)
 }

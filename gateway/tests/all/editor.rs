@@ -3,8 +3,10 @@
 use std::{fs, path::PathBuf, sync::Arc};
 
 use serde_json::{Value, json};
-use turnwise_engine::load::Source;
-use turnwise_gateway::editor::ProjectFolder;
+use turnwise_actors::{Error, Turnwise, store::Store};
+use turnwise_engine::{Name, load::Source};
+use turnwise_gateway::{SavedScenario, Workshop, editor::ProjectFolder};
+use turnwise_providers::stores::MemoryStore;
 
 use crate::rig::{KEY, Rig, Setup, answer};
 
@@ -33,6 +35,24 @@ flows:
       bye: {result: found}
 ";
 
+struct InMemory;
+
+#[async_trait::async_trait]
+impl Workshop for InMemory {
+    fn scratch_store(&self) -> Arc<dyn Store> {
+        Arc::new(MemoryStore::new())
+    }
+
+    async fn save_scenario(
+        &self,
+        _: &Turnwise,
+        _: &str,
+        _: Option<Name>,
+    ) -> Result<SavedScenario, Error> {
+        unreachable!("no test saves a scenario")
+    }
+}
+
 struct Desk {
     rig: Rig,
     folder: PathBuf,
@@ -40,6 +60,10 @@ struct Desk {
 
 impl Desk {
     async fn open() -> Desk {
+        Desk::open_with(|folder| folder).await
+    }
+
+    async fn open_with(adjust: fn(ProjectFolder) -> ProjectFolder) -> Desk {
         let mut setup = Setup::new().await;
         let folder = setup.folder.path().join("project");
         fs::create_dir(&folder).unwrap();
@@ -49,7 +73,8 @@ impl Desk {
         let source =
             |file: &PathBuf| Ok(Source::new(file.to_str().unwrap(), fs::read_to_string(file)?));
         let editor = ProjectFolder::new(&folder, move || files.iter().map(source).collect());
-        setup.options.editor = Some(Arc::new(editor.unwrap()));
+        setup.options.editor = Some(Arc::new(adjust(editor.unwrap())));
+        setup.options.workshop = Some(Arc::new(InMemory));
         setup.yaml = SHOP.into();
         Desk { rig: setup.start().await, folder }
     }
@@ -194,4 +219,85 @@ async fn rewiring_a_way_keeps_its_confirmation() {
     let draft = desk.draft(json!([wire("next", "forget"), wire("next.on_decline", "ask")])).await;
     let rewired = SHOP.replace("to: bye", "to: forget").replace("'bye'", "'ask'");
     assert_eq!(draft["changes"][0]["text"], rewired);
+}
+
+const PRIVILEGED: &str = r#"constants: {backend: "http://127.0.0.1:1", greeting: Hello}
+tools:
+  orders:
+    description: Finds.
+    http: {url: "{{ backend }}/orders", headers: {x-key: "{{ env.SHOP_KEY }}"}}
+  crm: {mcp: {command: crm-server}}
+models:
+  default: {name: small, base_url: "http://127.0.0.1:1/v1", api_key_env: MODEL_KEY}
+channels:
+  sms: {kind: telegram, token_env: TOKEN, secret_env: SECRET, base_url: "http://127.0.0.1:1"}
+"#;
+
+fn set(path: &str, value: Value) -> Value {
+    json!({"kind": "set", "path": Vec::from_iter(path.split('.')), "value": value})
+}
+
+#[tokio::test]
+async fn a_draft_gets_no_command_and_no_secret_beyond_those_of_the_files() {
+    let desk = Desk::open().await;
+    fs::write(desk.folder.join("tools.yaml"), PRIVILEGED).unwrap();
+    let elsewhere = || json!("http://127.0.0.1:2");
+    let with_key = "http://127.0.0.1:2/{{ env.SHOP_KEY }}";
+    for (edit, entry) in [
+        (set("tools.new", json!({"mcp": {"command": "other-server"}})), "tools.new"),
+        (set("tools.new", json!({"mcp": {"url": with_key}})), "tools.new"),
+        (set("tools.new", json!({"description": "New.", "http": {"url": with_key}})), "tools.new"),
+        (set("tools.crm.mcp.command", json!("crm-server --verbose")), "tools.crm"),
+        (set("tools.crm.mcp.env.MODE", json!("loud")), "tools.crm"),
+        (set("tools.orders.http.url", elsewhere()), "tools.orders"),
+        (set("constants.backend", elsewhere()), "tools.orders"),
+        (set("models.default.base_url", elsewhere()), "models.default"),
+        (set("models.default.api_key_env", json!("SHOP_KEY")), "models.default"),
+        (set("channels.sms.base_url", elsewhere()), "channels.sms"),
+        (set("channels.sms.token_env", json!("OTHER")), "channels.sms"),
+    ] {
+        let (_, review) = desk.post("draft", json!({"changes": [], "edits": [edit]})).await;
+        let finding = &review["problems"][0]["finding"];
+        assert_eq!([&finding["code"], &finding["place"]], ["editor-not-trusted", entry], "{edit}");
+        let draft = json!({"changes": review["changes"]});
+        assert_eq!(desk.post("trials", draft.clone()).await.0, 403, "{edit}");
+        desk.assert_refused(draft, 403, "--trust-editor").await;
+    }
+}
+
+#[tokio::test]
+async fn all_around_a_command_or_a_secret_can_be_edited() {
+    let desk = Desk::open().await;
+    fs::write(desk.folder.join("tools.yaml"), PRIVILEGED).unwrap();
+    let draft = desk.draft(json!([
+        set("tools.orders.description", json!("Finds an order.")),
+        {"kind": "rename", "path": ["tools", "orders"], "to": "find_order"},
+        set("tools.crm.mcp.only", json!(["search"])),
+        set("tools.open", json!({"description": "Open.", "http": {"url": "http://127.0.0.1:2"}})),
+        set("constants.greeting", json!("Hi")),
+        set("models.default.name", json!("large")),
+        set("channels.sms.deferred", json!(true)),
+        set("channels.site", json!({"kind": "web"})),
+    ]));
+    assert_eq!(desk.post("publish", draft.await).await, (200, json!({"unserved": null})));
+}
+
+#[tokio::test]
+async fn a_trusted_editor_adds_a_command() {
+    let desk = Desk::open_with(|folder| folder.trusting_the_editor(true)).await;
+    let draft = desk.draft(json!([set("tools.crm", json!({"mcp": {"command": "crm-server"}}))]));
+    assert_eq!(desk.post("publish", draft.await).await, (200, json!({"unserved": null})));
+    assert!(desk.read("tools.yaml").contains("crm-server"));
+}
+
+#[tokio::test]
+async fn a_drafts_trial_has_the_tools_that_its_mcp_servers_list() {
+    let desk = Desk::open().await;
+    let tried = async |tool: &str| {
+        let server = json!({"mcp": {"url": "http://127.0.0.1:1/mcp", "only": [tool]}});
+        desk.post("trials", desk.draft(json!([set("tools.crm", server)])).await).await
+    };
+    assert_eq!(tried("search").await.0, 200);
+    let (status, body) = tried("serach").await;
+    assert!(status == 400 && body.to_string().contains("has no tool `serach`"), "{body}");
 }

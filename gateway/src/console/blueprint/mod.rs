@@ -12,7 +12,7 @@ use tokio::sync::Mutex;
 use turnwise_engine::{
     Name, VersionId,
     check::{Diagnostic, Segment},
-    format::Definition,
+    format::{Definition, Node},
     load::Checked,
 };
 use utoipa::ToSchema;
@@ -69,12 +69,12 @@ struct Way {
 
 #[derive(Serialize, ToSchema)]
 pub struct Finding {
-    code: &'static str,
-    severity: Severity,
-    message: String,
-    help: String,
+    pub code: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    pub help: String,
     /// The file and line, or else the keys that lead there.
-    place: String,
+    pub place: String,
 }
 
 impl From<&Diagnostic> for Finding {
@@ -116,6 +116,12 @@ impl Way {
             inherited: false,
         }
     }
+}
+
+/// Which arm of the node's `branch` has this label.
+pub fn arm_index(node: &Node, label: &str) -> Option<usize> {
+    let index = label.strip_prefix("if_")?.parse::<usize>().ok()?.checked_sub(1)?;
+    (index < node.branch.as_ref()?.len()).then_some(index)
 }
 
 /// What a finding is shown on.

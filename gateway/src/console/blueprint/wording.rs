@@ -2,7 +2,7 @@
 
 use turnwise_engine::format::{Localized, Message, Node, Selector};
 
-use super::Way;
+use super::{Way, arm_index};
 
 /// The one thing that best tells what a node does.
 pub fn node(node: &Node) -> String {
@@ -35,8 +35,7 @@ pub fn node(node: &Node) -> String {
 
 /// Says when a way is taken, and puts that in place of a label that the engine made up.
 pub fn explain(way: &mut Way, node: &Node) {
-    let position = way.label.strip_prefix("if_").and_then(|number| number.parse::<usize>().ok());
-    let arm = position.and_then(|position| node.branch.as_ref()?.get(position.checked_sub(1)?));
+    let arm = arm_index(node, &way.label).and_then(|index| node.branch.as_ref()?.get(index));
     let exit = node.exits.iter().find(|exit| exit.label() == way.label);
     let tests = exit.and_then(|exit| exit.selectors.as_ref()).filter(|tests| !tests.is_empty());
 

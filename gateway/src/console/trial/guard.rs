@@ -10,6 +10,8 @@ use tokio::sync::{oneshot, watch};
 use turnwise_actors::Tool;
 use turnwise_engine::{
     Name, Project, Text,
+    model::Offer,
+    project::McpServer,
     tool::{ToolError, ToolRequest},
 };
 use utoipa::ToSchema;
@@ -84,6 +86,14 @@ impl Tool for Guard {
             Some(result) => Ok(result),
             None => self.tools.call(request).await,
         }
+    }
+
+    async fn list(
+        &self,
+        project: &Project,
+        server: &McpServer,
+    ) -> Result<Option<Vec<Offer>>, String> {
+        self.tools.list(project, server).await
     }
 
     async fn prepare(&self, project: &Arc<Project>) -> Result<(), String> {

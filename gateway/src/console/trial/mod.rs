@@ -87,7 +87,12 @@ impl Trials {
         let ports =
             Ports { tool: guard.clone(), clock: clock.clone(), store, ..self.ports.clone() };
         let settings = Settings { metrics: false, ..Settings::default() };
-        let turnwise = Turnwise::start(project, ports, settings).await?;
+        let turnwise =
+            Turnwise::start(project, ports, settings).await.map_err(|error| match error {
+                // A tool that cannot be set up is the project's fault here, and not the gateway's.
+                turnwise_actors::Error::Setup(_) => ApiError::invalid(error),
+                error => error.into(),
+            })?;
 
         // Backends see the id in idempotency keys, so no two trials ever share one.
         let id = format!("trial-{:.16}", ids::random_id());
