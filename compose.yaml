@@ -9,6 +9,8 @@ x-replica: &replica
     TURNWISE_API_KEY: ${TURNWISE_API_KEY:?set TURNWISE_API_KEY}
     # The database is reachable only on this file's own network.
     TURNWISE_STORE: postgres://turnwise:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD}@postgres/turnwise?sslmode=disable
+    TURNWISE_OPERATOR_KEYS:
+    TURNWISE_METRICS_KEY:
     OPENAI_API_KEY:
     OPENAI_BASE_URL:
     OPENAI_MODEL:

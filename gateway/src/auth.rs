@@ -16,12 +16,13 @@ pub struct Keys {
     /// What the console's sign-in link gives. It may do all that `api` may, while this process lasts.
     console: Secret,
     operators: Vec<(Name, Secret)>,
+    metrics: Option<Secret>,
 }
 
 impl Keys {
     /// The key that may do everything.
     pub fn new(api: Secret) -> Keys {
-        Keys { api, console: Secret::generate(), operators: Vec::new() }
+        Keys { api, console: Secret::generate(), operators: Vec::new(), metrics: None }
     }
 
     /// Adds a key that reaches only the conversations that need a person, and whose actions bear this name.
@@ -41,6 +42,15 @@ impl Keys {
             let key = Secret::new(key).filter(|_| !name.trim().is_empty());
             keys.with_operator(name.trim(), key.ok_or(StartError::OperatorList)?)
         })
+    }
+
+    /// Adds a key that reads `/metrics` and nothing else. This machine's own requests then need a key there too.
+    pub fn with_metrics(self, key: Secret) -> Keys {
+        Keys { metrics: Some(key), ..self }
+    }
+
+    pub(crate) fn metrics(&self) -> Option<&Secret> {
+        self.metrics.as_ref()
     }
 
     pub(crate) fn console(&self) -> &Secret {

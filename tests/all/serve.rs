@@ -27,6 +27,17 @@ async fn with_no_key_it_makes_one_that_stays_out_of_the_log() {
     assert!(!server.file("stderr").contains(key));
 }
 
+#[tokio::test]
+async fn output_that_is_no_terminal_holds_a_sign_in_link_only_on_request() {
+    let printed = async |flags: &[&str]| {
+        let mut server = Server::start(folder_with(GREETER), |serve| serve.args(flags)).await;
+        server.stop().await;
+        server.file("stdout").replace(&server.url, "URL")
+    };
+    assert_eq!(printed(&[]).await, "Listening on URL\nConsole: URL/\n");
+    assert!(printed(&["--sign-in-link"]).await.contains("Console: URL/#ticket=tw_"));
+}
+
 #[test]
 fn it_does_not_start_while_a_channel_has_no_secret() {
     let folder = folder_with(&format!(

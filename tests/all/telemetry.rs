@@ -130,3 +130,28 @@ async fn logs_metrics_and_spans_tell_what_happened_and_hold_no_text_address_or_s
         );
     }
 }
+
+#[tokio::test]
+async fn metrics_need_a_key_through_a_proxy_and_everywhere_once_they_have_one() {
+    const PROJECT: &str = "agents: {desk: {instructions: Help.}}";
+    let get = async |server: &Server, path: &str, headers: &[(&str, &str)]| {
+        let request = reqwest::Client::new().get(format!("{}{path}", server.url));
+        let request = headers.iter().fold(request, |request, it| request.header(it.0, it.1));
+        request.send().await.unwrap().status()
+    };
+    let key = |bearer| ("authorization", bearer);
+
+    let keyless = Server::start(folder_with(PROJECT), |serve| serve).await;
+    assert_eq!(get(&keyless, "/metrics", &[]).await, 200);
+    for proxied in [("x-forwarded-for", "192.0.2.7"), ("host", "shop.example")] {
+        assert_eq!(get(&keyless, "/metrics", &[proxied]).await, 401);
+        assert_eq!(get(&keyless, "/metrics", &[proxied, key("Bearer the-api-key")]).await, 200);
+    }
+
+    let keys = [("TURNWISE_METRICS_KEY", "scrapers"), ("TURNWISE_OPERATOR_KEYS", "ana=anas")];
+    let keyed = Server::start(folder_with(PROJECT), |serve| serve.envs(keys)).await;
+    assert_eq!(get(&keyed, "/metrics", &[]).await, 401);
+    assert_eq!(get(&keyed, "/metrics", &[key("Bearer anas")]).await, 401);
+    assert_eq!(get(&keyed, "/metrics", &[key("Bearer scrapers")]).await, 200);
+    assert_eq!(get(&keyed, "/v1/conversations", &[key("Bearer scrapers")]).await, 401);
+}

@@ -4,15 +4,14 @@ mod conversations;
 pub mod events;
 pub mod extract;
 mod messages;
+mod metrics;
 mod openapi;
 mod operator;
 pub mod shapes;
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use axum::{Json, Router, extract::State, routing::get};
-use http::header::CONTENT_TYPE;
-use tokio::time::timeout;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use crate::{
@@ -32,12 +31,7 @@ pub fn routes(gateway: &Gateway) -> Router<Gateway> {
         .routes(routes!(readyz))
         .split_for_parts();
     if let Some(metrics) = gateway.0.options.metrics.clone() {
-        let render = async move |State(gateway): State<Gateway>| {
-            // The outbox's length comes from the store, and metrics matter most while that is away.
-            let _ = timeout(Duration::from_secs(1), gateway.turnwise().publish_metrics()).await;
-            ([(CONTENT_TYPE, "text/plain; version=0.0.4")], metrics.render())
-        };
-        router = router.route("/metrics", get(render));
+        router = router.merge(metrics::routes(metrics));
     }
     let document = Arc::new(openapi::complete(document));
     router.route("/openapi.json", get(async move || Json(document)))

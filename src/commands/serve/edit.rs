@@ -25,14 +25,14 @@ flows:
 /// Lets the editor change the project at `path`, whose folder is `folder`.
 pub fn folder(path: &Path, folder: &Path) -> io::Result<ProjectFolder> {
     let path = PathBuf::from(path);
-    ProjectFolder::new(folder, move || sources(&path).map_err(io::Error::other))
+    ProjectFolder::new(folder, move || Ok(files(&path).map_err(io::Error::other)?.1))
 }
 
-/// The project's files. An empty folder has none.
-fn sources(path: &Path) -> Result<Vec<Source>, LoadError> {
+/// The project's folder and files. An empty folder has none.
+pub fn files(path: &Path) -> Result<(PathBuf, Vec<Source>), LoadError> {
     match ProjectFiles::find(path) {
-        Err(LoadError::NoProject(_)) if path.is_dir() => Ok(Vec::new()),
-        found => Ok(found?.sources),
+        Err(LoadError::NoProject(_)) if path.is_dir() => Ok((path.into(), Vec::new())),
+        found => found.map(|files| (files.folder, files.sources)),
     }
 }
 

@@ -1,5 +1,6 @@
 //! `turnwise serve`: the gateway.
 
+mod access;
 mod edit;
 mod reload;
 mod signals;
@@ -7,12 +8,13 @@ mod workshop;
 
 use std::{net::SocketAddr, path::PathBuf, process::ExitCode, sync::Arc, time::Duration};
 
+use access::Access;
 use anyhow::Context;
 use tokio::net::{TcpListener, TcpSocket};
 use tracing::level_filters::LevelFilter;
-use turnwise::{LoadError, ProjectFiles};
+use turnwise::ProjectFiles;
 use turnwise_actors::Settings;
-use turnwise_gateway::{Gateway, Keys, Options, Secret, telemetry::Telemetry};
+use turnwise_gateway::{Gateway, Options, telemetry::Telemetry};
 
 /// The arguments of `turnwise serve`.
 #[derive(clap::Args)]
@@ -31,6 +33,12 @@ pub struct Args {
     /// Let the console edit the project's files. The folder may be empty
     #[arg(long)]
     edit: bool,
+    /// Let the editor add tools, models and channels that run a command or read an environment variable
+    #[arg(long, requires = "edit")]
+    trust_editor: bool,
+    /// Print the console's one-time sign-in link even when the output is not a terminal
+    #[arg(long)]
+    sign_in_link: bool,
     /// Erase conversations that have been still for this many days [default: keep them]
     #[arg(long, value_name = "DAYS", value_parser = clap::value_parser!(u32).range(1..))]
     retention_days: Option<u32>,
@@ -50,15 +58,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 async fn serve(args: Args, telemetry: &Telemetry) -> anyhow::Result<()> {
     let (stop_asked, hangup) = (signals::stop()?, signals::hangup()?);
-    let given_key = std::env::var("TURNWISE_API_KEY").ok().as_deref().and_then(Secret::new);
-    let key = given_key.clone().unwrap_or_else(Secret::generate);
-    let keys = Keys::new(key.clone())
-        .with_operators(&std::env::var("TURNWISE_OPERATOR_KEYS").unwrap_or_default());
-    let keys = keys.context("TURNWISE_OPERATOR_KEYS cannot be used")?;
+    let access = Access::from_environment()?;
 
-    let (folder, sources) = match ProjectFiles::find(&args.project) {
-        Err(LoadError::NoProject(path)) if args.edit && path.is_dir() => (path, Vec::new()),
-        found => found.map(|files| (files.folder, files.sources))?,
+    let (folder, sources) = match args.edit {
+        true => edit::files(&args.project)?,
+        false => ProjectFiles::find(&args.project).map(|files| (files.folder, files.sources))?,
     };
     let stand_in = args.edit.then(|| edit::stand_in(&sources)).flatten();
     let project = stand_in.map_or_else(|| turnwise::load(&args.project), Ok)?;
@@ -79,30 +83,15 @@ async fn serve(args: Args, telemetry: &Telemetry) -> anyhow::Result<()> {
     let (project, ports, settings) = builder.into_parts().await?;
     let options = Options {
         metrics: Some(telemetry.metrics()),
-        workshop: Some(Arc::new(workshop::ProjectFolder(folder))),
-        editor: editor.map(Arc::new),
-        ..Options::new(keys)
+        workshop: Some(Arc::new(workshop::BesideTheProject(folder))),
+        editor: editor.map(|folder| Arc::new(folder.trusting_the_editor(args.trust_editor))),
+        ..Options::new(access.keys.clone())
     };
     let gateway = Gateway::start(project.clone(), ports, settings, options).await?;
 
     let address = listener.local_addr()?;
     tracing::info!(project = project.name(), version = %project.version(), %address, "serving");
-    // For a person, on standard output: the log is on standard error, and never holds the key.
-    if given_key.is_none() {
-        anstream::println!("TURNWISE_API_KEY is not set, so this run's key is {}", key.expose());
-    }
-    anstream::println!("Listening on http://{address}");
-    // A key that outlasts this run is never printed.
-    let sign_in = match given_key {
-        Some(_) => format!("ticket={}", gateway.sign_in_ticket().expose()),
-        None => format!("key={}", key.expose()),
-    };
-    let host = if address.ip().is_unspecified() {
-        format!("localhost:{}", address.port())
-    } else {
-        address.to_string()
-    };
-    anstream::println!("Console: http://{host}/#{sign_in}");
+    access.announce(&gateway, address, args.sign_in_link);
 
     let reloading =
         reload::keep_current(gateway.clone(), args.project, sources, hangup, args.watch);

@@ -11,10 +11,10 @@ use turnwise::{
 };
 use turnwise_gateway::{SavedScenario, Workshop};
 
-pub struct ProjectFolder(pub PathBuf);
+pub struct BesideTheProject(pub PathBuf);
 
 #[async_trait::async_trait]
-impl Workshop for ProjectFolder {
+impl Workshop for BesideTheProject {
     fn scratch_store(&self) -> Arc<dyn Store> {
         Arc::new(MemoryStore::new())
     }
