@@ -167,6 +167,9 @@ pub struct Decided {
     /// It gave no usable answer.
     #[serde(skip_serializing_if = "is_default")]
     pub failed: bool,
+    /// It failed because there is no model to ask.
+    #[serde(skip_serializing_if = "is_default")]
+    pub not_configured: bool,
 }
 
 /// Who wrote a message.

@@ -214,10 +214,10 @@ test.describe("in a project that exists", () => {
     await field(exit(page, 3), "Outcome").clear();
     await page.keyboard.type("In Progress");
     await expect(field(exit(page, 3), "Outcome")).toHaveValue("in_progress");
-    await expect(exit(page, 3)).toContainText("an outcome cannot be called `in_progress`");
+    await expect(exit(page, 3)).toContainText("an outcome cannot be called in_progress");
     await expect(field(exit(page, 3), "Leads to")).toHaveValue("done");
     await fill(exit(page, 5), { Outcome: "outcome_2" });
-    await expect(exit(page, 5)).toContainText("already has an outcome `outcome_2`");
+    await expect(exit(page, 5)).toContainText("already has an outcome outcome_2");
 
     await press(exit(page, 3), "Add schema");
     await press(exit(page, 3), "Add to Properties");

@@ -35,7 +35,8 @@ export class Server {
   /** Starts it, on the same port and store as before. */
   async start() {
     const listen = this.url ? new URL(this.url).host : "127.0.0.1:0";
-    const child = spawn(binary, ["serve", this.folder, "--listen", listen, "--log", "error", ...this.flags], {
+    const flags = ["--listen", listen, "--log", "error", "--sign-in-link", ...this.flags];
+    const child = spawn(binary, ["serve", this.folder, ...flags], {
       cwd: this.folder,
       env: { TURNWISE_API_KEY: KEY, ...this.env },
       stdio: ["ignore", "pipe", "inherit"],

@@ -61,3 +61,28 @@ test("a sensitive value reaches no part of a trace", async ({ page, server, stan
   );
   expect(await page.content()).not.toContain("739215");
 });
+
+test.describe("with repair and no model", () => {
+  test.use({
+    yaml: `
+repair: true
+variables: {size: {type: integer}}
+flows:
+  fit:
+    start: ask
+    nodes:
+      ask: {ask: {text: Which size?, into: size}, next: sort}
+      sort: {branch: [{if: size < 30, to: done}, {if: size < 50, to: done}], else: done}
+      done: {end: {say: Noted.}}
+`,
+  });
+
+  test("a trace says that there is no model, and counts a branch's conditions", async ({ page, server }) => {
+    await server.write("anna", "Hi", "rather large", "42");
+    await open(page, server, "conversations/anna");
+    const entries = page.locator(".timeline > li");
+    await expect(entries.filter({ hasText: "sort takes" })).toContainText("its condition 2 to done");
+    await page.locator(".turn-head", { hasText: "rather large" }).click();
+    await expect(entries.filter({ hasText: "asks the model" })).toContainText("no model is configured");
+  });
+});

@@ -26,6 +26,9 @@ test("the current node lights up, with the owner, hops, variables and history in
   await expect(chat(page)).toContainText("What is wrong with them?");
   await expect(card(page, "triage")).toHaveAttribute("aria-current", "step");
 
+  for (const node of await page.locator(".react-flow__node").all())
+    await expect(node).toBeInViewport({ ratio: 0.99 });
+
   standIn.script.push({ call: { remember: { order: "B204" }, exchange: {} } });
   await write(page, "They pinch at the toes");
   await expect(card(page, "ask_size")).toHaveAttribute("aria-current", "step");

@@ -101,7 +101,7 @@ impl<'a> Stepper<'a> {
         if let Ok(decision) = &answer {
             self.record(Fact::ModelAnswered(decision.usage));
         }
-        self.record_decision(answer.as_deref().ok());
+        self.record_decision(answer.as_deref());
         let Some(Work::Thinking(_, thought)) =
             self.state.session.work.take_if(|work| matches!(work, Work::Thinking(..)))
         else {
@@ -134,7 +134,7 @@ impl<'a> Stepper<'a> {
         }
     }
 
-    fn record_decision(&mut self, decision: Option<&Decision>) {
+    fn record_decision(&mut self, decision: Result<&Decision, &ModelError>) {
         let (state, variables) = (&*self.state, &self.project().variables);
         let call = |call: &Call| {
             (call.name.clone(), call.args.as_ref().map_or(Value::Null, |it| state.masked_value(it)))
@@ -149,11 +149,13 @@ impl<'a> Stepper<'a> {
             calls: decision.calls.iter().map(call).collect(),
             set: decision.set.iter().map(write).collect(),
             routes: decision.routes.clone(),
-            failed: false,
+            ..Decided::default()
         });
-        self.record(Fact::Decided(Box::new(
-            decided.unwrap_or(Decided { failed: true, ..Decided::default() }),
-        )));
+        self.record(Fact::Decided(Box::new(decided.unwrap_or_else(|error| Decided {
+            failed: true,
+            not_configured: matches!(error, ModelError::NotConfigured(_)),
+            ..Decided::default()
+        }))));
     }
 
     fn exit_filled(&mut self, label: &str, decision: Decision) {

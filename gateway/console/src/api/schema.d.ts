@@ -884,7 +884,7 @@ export interface components {
             agent: string;
             /** @description What it proposed, before any of that was validated. */
             answer: components["schemas"]["HistoryLine"][];
-            failed: boolean;
+            failure?: components["schemas"]["ModelFailure"] | null;
             index: number;
             /** Format: int64 */
             input_tokens: number;
@@ -897,6 +897,8 @@ export interface components {
              */
             step: number;
         };
+        /** @enum {string} */
+        ModelFailure: "not_configured" | "no_usable_answer";
         ModelRequest: {
             exits: components["schemas"]["Offered"][];
             fills: components["schemas"]["Offered"][];

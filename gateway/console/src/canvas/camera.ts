@@ -8,6 +8,8 @@ import type { Layout } from "./layout";
 const READABLE = 0.75;
 /** An author who wires nodes needs both ends in view more than their small print. */
 const WIRABLE = 0.4;
+/** A trial takes room from the canvas. A flow that fits the rest at this zoom is shown whole while it is followed. */
+const FOLLOWABLE = 0.5;
 const MARGIN = 28;
 
 /** Frames the graph when the canvas opens or changes size, and keeps the current and the selected card in view. */
@@ -18,11 +20,13 @@ export function useCamera(
   selected?: string,
   isEdited = false,
 ) {
-  const least = isEdited ? WIRABLE : READABLE;
   const flow = useReactFlow();
   const width = useViewportStore((view) => view.width);
   const height = useViewportStore((view) => view.height);
   const isReady = flow.viewportInitialized && width > 0;
+  const fitsAt = (zoom: number) =>
+    Math.min(width - layout.width * zoom, height - layout.height * zoom) >= 2 * MARGIN;
+  const least = isEdited ? WIRABLE : current !== undefined && fitsAt(FOLLOWABLE) ? FOLLOWABLE : READABLE;
 
   const reveal = useEffectEvent((id: string | undefined, view = flow.getViewport(), duration = 250) => {
     const node = nodes.find((node) => node.id === id);
@@ -48,14 +52,13 @@ export function useCamera(
 
   // An edit lays the cards out anew. While all of them fit, all stay in view.
   const refit = useEffectEvent(() => {
-    const spare = Math.min(width - layout.width * least, height - layout.height * least);
-    if (isEdited && spare >= 2 * MARGIN) frame();
+    if (isEdited && fitsAt(least)) frame();
     else reveal(selected);
   });
 
   useEffect(() => {
     if (isReady) frame();
-  }, [isReady, width, height]);
+  }, [isReady, width, height, least]);
   useEffect(() => {
     if (isReady) reveal(current);
   }, [isReady, current]);

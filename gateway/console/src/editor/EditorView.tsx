@@ -9,6 +9,7 @@ import type { ViewProps } from "../shell/views";
 import { useTrial } from "../trial/trial";
 import { TrialPanel } from "../trial/TrialPanel";
 import { Button, Failure, Notice, Pending } from "../ui";
+import { download } from "../ui/download";
 import { type Editor, EditorContext } from "./context";
 import { CreateDialog, type Creation } from "./CreateDialog";
 import { draftOf, type DraftState } from "./draft";
@@ -20,7 +21,7 @@ import { Outline } from "./Outline";
 import { isSame, isWithin, type Path, valueAt } from "./project";
 import { FlowStage, MapStage } from "./Stage";
 import { Toolbar } from "./Toolbar";
-import { download, YamlPane } from "./YamlPane";
+import { YamlPane } from "./YamlPane";
 
 export function EditorView({ session, item }: ViewProps) {
   const draft = draftOf(session.edited_folder ?? "");
@@ -106,7 +107,7 @@ function Workbench({ loaded, state, item }: Props) {
                     Download your version to merge the two, then discard the draft.
                   </p>
                   <div className="row">
-                    <Button onClick={() => download(file)}>Download my version</Button>
+                    <Button onClick={() => download(file.name, file.text)}>Download my version</Button>
                   </div>
                 </Notice>
               ),

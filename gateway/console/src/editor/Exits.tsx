@@ -1,7 +1,7 @@
 import { Plus, Trash2 } from "lucide-react";
 
 import type { Sort } from "../api/types";
-import { Glyph, IconButton, Section } from "../ui";
+import { Glyph, IconButton } from "../ui";
 import { sortLooks } from "../ui/looks";
 import { useAllowed, useEditor } from "./context";
 import { Raise } from "./form/Collections";
@@ -46,7 +46,7 @@ export function Exits({ node }: { node: Path }) {
 
   if (!exits.length && !offered.length) return null;
   return (
-    <Section title="Exits">
+    <>
       <Problems path={path} except={[...exits.keys()]} />
       {exits.map((exit, index) => (
         <Exit
@@ -68,7 +68,7 @@ export function Exits({ node }: { node: Path }) {
           </button>
         ))}
       </div>
-    </Section>
+    </>
   );
 }
 

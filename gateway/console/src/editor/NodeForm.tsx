@@ -7,7 +7,7 @@ import { Field } from "./form/Field";
 import { labelOf, RecordForm } from "./form/RecordForm";
 import { dataOf, type Path } from "./project";
 
-/** What a node does, its exits, and its other ways out. */
+/** What a node does, and its ways out. */
 export function NodeForm({ path, node }: { path: Path; node: Flow["nodes"][number] }) {
   const { format } = useEditor();
   const schema = format.named("Node");
@@ -30,8 +30,8 @@ export function NodeForm({ path, node }: { path: Path; node: Flow["nodes"][numbe
       ) : (
         kind && <Field label={labelOf(kind)} path={[...path, kind]} schema={own} isRequired />
       )}
-      <Exits node={path} />
       <Section title={node.ways.length ? "Ways out" : "More"}>
+        <Exits node={path} />
         <RecordForm
           path={path}
           schema={schema}

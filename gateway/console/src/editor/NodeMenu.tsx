@@ -1,5 +1,5 @@
 import type { Flow, NodeKind } from "../api/types";
-import { Dialog, Glyph, Pending } from "../ui";
+import { Dialog, Glyph, Pending, Worded } from "../ui";
 import { nodeLooks } from "../ui/looks";
 import { useAllowed, useEditor } from "./context";
 import { type Data, type Edit, freeName, set } from "./project";
@@ -45,7 +45,9 @@ export function NodeMenu({ flow, wire, onClose }: Props) {
             <button key={kind} aria-label={nodeLooks[kind].label} onClick={() => void add(kind)}>
               <Glyph {...nodeLooks[kind]} />
               <strong>{nodeLooks[kind].label}</strong>
-              <span className="muted">{schemaOf(kind).description?.replaceAll("`", "")}</span>
+              <span className="muted">
+                <Worded text={schemaOf(kind).description} />
+              </span>
             </button>
           ))}
         </div>

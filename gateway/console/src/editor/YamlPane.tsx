@@ -2,18 +2,11 @@ import { Download } from "lucide-react";
 import { memo, useEffect, useRef, useState } from "react";
 
 import { Badge, IconButton } from "../ui";
+import { download } from "../ui/download";
 import { useEditor } from "./context";
 import { isSame, type Path, type Review } from "./project";
 
 type File = Review["files"][number];
-
-export function download({ name, text }: File) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/yaml" }));
-  link.download = name;
-  link.click();
-  URL.revokeObjectURL(link.href);
-}
 
 /** The draft's files, read-only, with the lines of what is selected marked. */
 export function YamlPane({ selected }: { selected: Path }) {
@@ -50,7 +43,11 @@ export function YamlPane({ selected }: { selected: Path }) {
           <code className="grow clip">{file.name}</code>
         )}
         {file.is_changed && <Badge tone="amber">changed</Badge>}
-        <IconButton icon={Download} label={`Download ${file.name}`} onClick={() => download(file)} />
+        <IconButton
+          icon={Download}
+          label={`Download ${file.name}`}
+          onClick={() => download(file.name, file.text)}
+        />
       </div>
       <pre ref={code} tabIndex={0}>
         {file.text.split(/\r?\n/).map((text, index) => (

@@ -3,15 +3,19 @@ import { type ReactNode, useState } from "react";
 
 import type { Finding } from "../api/types";
 import type { Card } from "../canvas/card";
-import { Badge, Button, Data, Dialog, Glyph, IconButton, Notice, Pairs, Section } from "../ui";
+import { Badge, Button, Data, Dialog, Glyph, IconButton, Notice, Pairs, Section, Worded } from "../ui";
 import { count, plural, words } from "../ui/format";
 import { sortLooks } from "../ui/looks";
 
 export function Findings({ findings }: { findings: Finding[] }) {
   return findings.map(({ code, severity, message, help, place }, index) => (
     <Notice key={index} tone={severity === "error" ? "red" : "amber"} icon={CircleAlert}>
-      <p>{message}</p>
-      <p className="muted">{help}</p>
+      <p>
+        <Worded text={message} />
+      </p>
+      <p className="muted">
+        <Worded text={help} />
+      </p>
       <code className="muted">
         {code} · {place}
       </code>

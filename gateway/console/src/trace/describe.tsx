@@ -17,7 +17,7 @@ import {
 import type { ReactNode } from "react";
 
 import type { Schemas } from "../api/types";
-import { Badge, type Look, type Tone } from "../ui";
+import { Badge, type Look, type Tone, Worded } from "../ui";
 import { words } from "../ui/format";
 
 const purposes: Record<Schemas["Purpose"], string> = {
@@ -35,6 +35,17 @@ const causeTones: Partial<Record<Schemas["Cause"], Tone>> = {
   router: "green",
   tool: "blue",
 };
+
+const failures: Record<Schemas["ModelFailure"], ReactNode> = {
+  not_configured: <Badge tone="amber">no model is configured</Badge>,
+  no_usable_answer: <Badge tone="red">no usable answer</Badge>,
+};
+
+/** A branch's arms have no names, and the engine's `if_2` is written nowhere in the project. */
+function way(label: string) {
+  const [, arm, declined] = /^if_(\d+)(\.on_decline)?$/.exec(label) ?? [];
+  return arm ? `its condition ${arm}${declined ? ", declined," : ""}` : <code>{label}</code>;
+}
 
 const why = (cause: Schemas["Cause"]) =>
   cause !== "fixed" && <Badge tone={causeTones[cause] ?? "slate"}>by {cause}</Badge>;
@@ -90,7 +101,7 @@ export function describe(what: Schemas["Happening"]): Omit<Look, "label"> & { li
         tone: "blue",
         line: (
           <>
-            <b>{what.node}</b> takes <code>{what.exit}</code> to <b>{what.to}</b> {why(what.by)}
+            <b>{what.node}</b> takes {way(what.exit)} to <b>{what.to}</b> {why(what.by)}
           </>
         ),
       };
@@ -155,7 +166,7 @@ export function describe(what: Schemas["Happening"]): Omit<Look, "label"> & { li
         line: `Confirmation ${what.id} is ${what.approved ? "" : "not "}approved`,
       };
     case "model": {
-      const failure = what.failed && <Badge tone="red">no usable answer</Badge>;
+      const failure = what.failure && failures[what.failure];
       return {
         icon: Sparkles,
         tone: "violet",
@@ -187,7 +198,7 @@ export function describe(what: Schemas["Happening"]): Omit<Look, "label"> & { li
         ),
       };
     case "problem":
-      return { icon: CircleAlert, tone: "red", line: what.message };
+      return { icon: CircleAlert, tone: "red", line: <Worded text={what.message} /> };
     case "session_ended":
       return { icon: Power, tone: "slate", line: "The session ends" };
   }

@@ -2,12 +2,7 @@ import { CircleAlert, CircleCheck } from "lucide-react";
 
 import type { Schemas } from "../api/types";
 import { Button, Data, Dialog, Notice } from "../ui";
-
-function download(name: string, text: string) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/yaml" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
+import { download } from "../ui/download";
 
 export function Saved({ saved, onClose }: { saved: Schemas["SavedScenario"]; onClose: () => void }) {
   const { file, yaml, unwritten, failure } = saved;

@@ -66,12 +66,19 @@ export function Notice({ tone, icon: Icon, children, ...rest }: Omit<Look, "labe
   );
 }
 
+/** The engine's prose, which puts names between backticks. */
+export function Worded({ text = "" }: { text?: string }) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
+}
+
 /** Shows an error, if there is one. */
 export function Failure({ error }: { error: Error | null | undefined }) {
   if (!error) return null;
   return (
     <Notice tone="red" icon={CircleAlert} role="alert">
-      {error.message}
+      <p>
+        <Worded text={error.message} />
+      </p>
     </Notice>
   );
 }

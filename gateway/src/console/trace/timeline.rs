@@ -4,12 +4,11 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use turnwise_actors::Recorded;
-use turnwise_engine::{Fact, Name, Time, tool::ToolError};
+use turnwise_engine::{self as engine, Fact, Name, Time, tool::ToolError};
 use utoipa::ToSchema;
 
 use super::request::{HistoryLine, Purpose};
 use crate::api::shapes::{Gate, Handover, Owner, Role, Status, mirror};
-use turnwise_engine as engine;
 
 mirror! {
     /// What made a choice.
@@ -73,7 +72,14 @@ struct ModelCall {
     output_tokens: u64,
     /// What it proposed, before any of that was validated.
     answer: Vec<HistoryLine>,
-    failed: bool,
+    failure: Option<ModelFailure>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum ModelFailure {
+    NotConfigured,
+    NoUsableAnswer,
 }
 
 #[derive(Default, Serialize, ToSchema)]
@@ -183,7 +189,7 @@ impl TracedTurn {
                     input_tokens: 0,
                     output_tokens: 0,
                     answer: Vec::new(),
-                    failed: false,
+                    failure: None,
                 })
             }
             Fact::ModelAnswered(usage) => {
@@ -193,7 +199,11 @@ impl TracedTurn {
             }
             Fact::Decided(decided) => {
                 let call = self.answered_model()?;
-                (call.failed, call.answer) = (decided.failed, HistoryLine::of_answer(&decided));
+                call.answer = HistoryLine::of_answer(&decided);
+                call.failure = decided.failed.then_some(match decided.not_configured {
+                    true => ModelFailure::NotConfigured,
+                    false => ModelFailure::NoUsableAnswer,
+                });
                 return None;
             }
             Fact::ToolStarted { tool, args } => {

@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
-import { IconButton } from "../../ui";
+import { IconButton, Worded } from "../../ui";
 import { words } from "../../ui/format";
 import { useEditor } from "../context";
 import { type Path, remove, set, snakeCase, valueAt } from "../project";
@@ -121,7 +121,9 @@ function Scalar({ label, path, schema, shape, isRequired }: Props & { shape: Sha
           checked={value === true}
           onChange={(event) => void draft.edit([set(path, event.target.checked)])}
         />
-        {schema.description}
+        <span>
+          <Worded text={schema.description} />
+        </span>
       </label>
     );
   }

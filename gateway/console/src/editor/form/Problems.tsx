@@ -1,5 +1,6 @@
 import { CircleAlert } from "lucide-react";
 
+import { Worded } from "../../ui";
 import { useEditor } from "../context";
 import { isWithin, type Path } from "../project";
 
@@ -12,9 +13,11 @@ export function Problems({ path, except = [] }: { path: Path; except?: Path }) {
     <details className="problem" data-tone={finding.severity === "error" ? "red" : "amber"} key={index}>
       <summary>
         <CircleAlert />
-        {finding.message}
+        <span>
+          <Worded text={finding.message} />
+        </span>
       </summary>
-      {finding.help}
+      <Worded text={finding.help} />
     </details>
   ));
 }
