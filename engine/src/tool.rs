@@ -41,11 +41,6 @@ impl Scope for ToolRequest {
         match name {
             "args" => Some(crate::template::from_json(&self.args)),
             "idempotency_key" => Some(self.idempotency_key.as_str().into()),
-            "now" => self
-                .context
-                .get(name)?
-                .as_i64()
-                .map(|now| crate::template::from_time(crate::Time(now))),
             _ => self.context.get(name).map(crate::template::from_json),
         }
     }

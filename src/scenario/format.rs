@@ -1,10 +1,10 @@
 //! A scenario as it is written.
 
-use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
+use jiff::{Timestamp, civil::DateTime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
-use turnwise_engine::{Channel, Name, Object, Time};
+use turnwise_engine::{Channel, Name, Object, Project, Time};
 
 use super::{StandIns, Step, test_values::as_typed};
 
@@ -55,14 +55,28 @@ impl From<ChannelFlags> for Channel {
     }
 }
 
-/// A point in time, such as `2027-03-01T09:00:00Z`. One without an offset is in UTC.
+/// A point in time, such as `2027-03-01T09:00:00Z`. One without an offset is in the project's `timezone`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
-pub struct Moment(pub Time);
+pub enum Moment {
+    /// The same everywhere.
+    Exact(Time),
+    /// What calendars and clocks show in the project's zone.
+    Local(DateTime),
+}
+
+impl Moment {
+    pub(super) fn time(self, project: &Project) -> Result<Time, jiff::Error> {
+        match self {
+            Moment::Exact(time) => Ok(time),
+            Moment::Local(civil) => project.timezone().to_timestamp(civil).map(Time::from),
+        }
+    }
+}
 
 impl Default for Moment {
     fn default() -> Moment {
-        Moment(Time(1_799_053_200_000))
+        Moment::Exact(Time(1_799_053_200_000))
     }
 }
 
@@ -70,16 +84,18 @@ impl TryFrom<String> for Moment {
     type Error = String;
 
     fn try_from(text: String) -> Result<Moment, String> {
-        text.parse::<Timestamp>()
-            .or_else(|_| TimeZone::UTC.to_timestamp(text.parse::<DateTime>()?))
-            .map(|timestamp| Moment(timestamp.into()))
+        (text.parse::<Timestamp>().map(|timestamp| Moment::Exact(timestamp.into())))
+            .or_else(|_| text.parse().map(Moment::Local))
             .map_err(|_| format!("`now: {text}` is not a time, such as `2027-03-01T09:00:00Z`"))
     }
 }
 
 impl From<Moment> for String {
     fn from(moment: Moment) -> String {
-        Timestamp::from(moment.0).to_string()
+        match moment {
+            Moment::Exact(time) => Timestamp::from(time).to_string(),
+            Moment::Local(civil) => civil.to_string(),
+        }
     }
 }
 

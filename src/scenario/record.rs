@@ -38,7 +38,7 @@ impl Runner {
         }
         let began = Time(first * 1000);
         let mut scenario =
-            Scenario { now: Some(Moment(began)), steps: recorder.finish(), ..heading };
+            Scenario { now: Some(Moment::Exact(began)), steps: recorder.finish(), ..heading };
         self.unmask(&mut scenario).await?;
         Ok(scenario)
     }

@@ -38,7 +38,10 @@ impl Runner {
     pub async fn run(&self, scenario: &Scenario) -> Result<Run, Error> {
         let script = ScriptedModel::default();
         let tools = StandInTools::new(scenario);
-        let clock = Arc::new(ManualClock::new(scenario.now.unwrap_or_default().0));
+        let now = scenario.now.unwrap_or_default().time(&self.project);
+        let clock = Arc::new(ManualClock::new(
+            now.map_err(|error| Error::Invalid(format!("`now`: {error}")))?,
+        ));
         let ports = Ports {
             model: self.live.clone().unwrap_or_else(|| Arc::new(script.clone())),
             tool: Arc::new(tools.clone()),

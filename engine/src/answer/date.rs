@@ -3,15 +3,14 @@
 use std::sync::LazyLock;
 
 use jiff::{
-    Timestamp, ToSpan,
+    ToSpan,
     civil::{Date, Time},
-    tz::TimeZone,
 };
 use regex::Regex;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use super::{Setting, number::lists};
-use crate::project::{primary, region};
+use crate::project::{primary, region, rfc3339};
 
 // English, German, Spanish, French, Italian, Dutch, Portuguese and Russian, without accents.
 const MONTHS: [&str; 12] = [
@@ -68,20 +67,27 @@ impl Format {
         }
     }
 
-    /// The answer in ISO 8601. A time of day counts as UTC.
+    /// The answer in ISO 8601. A time of day is in the project's zone.
     pub fn read(self, text: &str, setting: &Setting) -> Option<String> {
         let text: String = text.to_lowercase().nfd().filter(|c| !is_combining_mark(*c)).collect();
-        let today = Timestamp::from(setting.now).to_zoned_datetime(TimeZone::UTC).date();
-        let date = |text: &str| date(text, today, setting.language);
+        let now = setting.project.zone.at(setting.now);
+        let date = |text: &str| date(text, now.date(), setting.language);
         match self {
             Format::Date => date(&text).map(|date| date.to_string()),
             Format::Time => {
                 let (rest, time) = split_time(&text)?;
-                words(&rest).next().is_none().then(|| format!("{time}Z"))
+                let offset = match now.offset().is_zero() {
+                    true => "Z".to_owned(),
+                    false => now.strftime("%:z").to_string(),
+                };
+                words(&rest).next().is_none().then(|| format!("{time}{offset}"))
             }
             Format::DateTime => {
                 let (rest, time) = split_time(&text)?;
-                Some(format!("{}T{time}Z", date(&rest)?))
+                // When the clocks change, some times of day come twice and some never.
+                let civil = date(&rest)?.to_datetime(time);
+                let at = now.time_zone().to_ambiguous_timestamp(civil).unambiguous().ok()?;
+                Some(rfc3339(&setting.project.zone.at(at.into())))
             }
         }
     }

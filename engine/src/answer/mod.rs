@@ -3,13 +3,15 @@
 mod date;
 mod number;
 mod text;
+mod unit;
 
 use serde_json::Value;
 pub(crate) use text::fold;
+pub(crate) use unit::Units;
 
 use crate::{
-    Text, Time,
-    project::{Lines, Phrase, Schema},
+    Project, Text, Time,
+    project::{Phrase, Schema},
 };
 
 /// The longest answer that is read as anything but text, in bytes.
@@ -19,7 +21,9 @@ const MAX_TYPED_BYTES: usize = 256;
 pub(crate) struct Setting<'a> {
     pub language: Option<&'a str>,
     pub now: Time,
-    pub lines: &'a Lines,
+    pub project: &'a Project,
+    /// What the question asks for a number of.
+    pub units: &'a Units,
 }
 
 /// The readings that a schema calls for, worked out once.
@@ -65,6 +69,10 @@ impl Reader {
         variants.flatten().for_each(|variant| self.learn(variant));
     }
 
+    pub fn takes_numbers(&self) -> bool {
+        self.number
+    }
+
     pub fn read(&self, answer: &str, schema: &Schema, setting: &Setting) -> Option<Value> {
         let answer = text::trim(answer);
         if answer.is_empty() {
@@ -91,9 +99,16 @@ impl Reader {
     }
 
     fn typed(&self, answer: &str, setting: &Setting) -> Option<Value> {
-        let number =
-            self.number.then(|| number::read(&text::plain(answer), setting.language)).flatten();
-        number.or_else(|| self.boolean.then(|| truth(answer, setting)).flatten().map(Value::from))
+        let number = || {
+            let answer = text::plain(answer);
+            let answer = answer.trim_end_matches(['.', '!', ' ']);
+            let read = |amount: &str| number::read(amount, setting.language);
+            read(answer).or_else(|| read(&setting.units.strip(answer)?))
+        };
+        self.number
+            .then(number)
+            .flatten()
+            .or_else(|| self.boolean.then(|| truth(answer, setting)).flatten().map(Value::from))
     }
 
     /// The one listed value that the answer spells. `yep` spells a listed `yes`.
@@ -122,7 +137,7 @@ fn spelling(text: &str) -> Option<Text> {
 }
 
 fn truth(answer: &str, setting: &Setting) -> Option<bool> {
-    match setting.lines.phrase(answer, setting.language) {
+    match setting.project.lines.phrase(answer, setting.language) {
         Some(Phrase::Yes) => Some(true),
         Some(Phrase::No) => Some(false),
         _ => fold(answer, "false".len())?.parse().ok(),

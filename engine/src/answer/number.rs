@@ -28,8 +28,6 @@ const WORDS: [&str; 21] = [
     "twenty",
 ];
 
-const CURRENCY_SIGNS: [char; 10] = ['$', '€', '£', '¥', '₹', '₩', '₽', '₺', '₪', '₦'];
-
 /// Languages that write one and a half as `1,5`, and those that write `1.5`.
 const DECIMAL_COMMA: &str = "af az be bg bs ca cs da de el es et eu fi fr gl hr hu hy id is it ka kk lt lv mk nb nl nn no pl pt ro ru sk sl sq sr sv tr uk uz vi";
 const DECIMAL_POINT: &str =
@@ -53,14 +51,12 @@ fn decimal_mark(language: &str) -> Option<char> {
 }
 
 pub(super) fn read(text: &str, language: Option<&str>) -> Option<Value> {
-    let text = text.trim_end_matches(['.', '!', ' ']);
     if let Some(number) = WORDS.iter().position(|word| word.eq_ignore_ascii_case(text)) {
         return Some(number.into());
     }
-    let bare = |text| str::trim_matches(text, |c| c == ' ' || CURRENCY_SIGNS.contains(&c));
-    let (sign, text) = match bare(text).strip_prefix('-') {
-        Some(rest) => ("-", bare(rest)),
-        None => ("", bare(text).strip_prefix('+').unwrap_or(bare(text))),
+    let (sign, text) = match text.strip_prefix('-') {
+        Some(rest) => ("-", rest.trim_start()),
+        None => ("", text.strip_prefix('+').unwrap_or(text)),
     };
     let (whole, fraction) = split(text, language.and_then(decimal_mark))?;
     if !fraction.bytes().all(|byte| byte.is_ascii_digit())

@@ -24,10 +24,10 @@ use crate::{
     Name, Project, VersionId,
     check::{
         Findings, Path,
-        codes::{MISSING_KEY, UNKNOWN_FLOW},
+        codes::{INVALID_VALUE, MISSING_KEY, UNKNOWN_FLOW},
     },
     format::{self, Definition},
-    project::{AgentId, FlowId, Limits, Listings, Named, Schema, Target},
+    project::{AgentId, FlowId, Limits, Listings, Named, Schema, Target, ZONES, Zone},
     template::from_json,
 };
 
@@ -39,6 +39,8 @@ pub(crate) fn compile(
     findings: &mut Findings,
 ) -> Option<Project> {
     let mut compiler = Compiler {
+        zone: zone(definition, findings),
+        has_dates: false,
         definition,
         listings,
         entries: Default::default(),
@@ -77,6 +79,8 @@ pub(crate) fn compile(
         css: compiler.css,
         folder: None,
         has_router: definition.router.is_some(),
+        zone: compiler.zone,
+        has_dates: compiler.has_dates,
         lines,
         limits: compiler.limits,
         definition: definition.clone(),
@@ -93,6 +97,8 @@ struct Compiler<'a> {
     entries: format::Map<Name>,
     findings: &'a mut Findings,
     constants: Named<minijinja::Value>,
+    zone: Zone,
+    has_dates: bool,
     limits: Limits,
     css: Named<scraper::Selector>,
     /// By their source: a large project repeats them, and each is slow to build.
@@ -147,6 +153,19 @@ impl<'a> Compiler<'a> {
                 Target::Agent(AgentId(0))
             })
     }
+}
+
+fn zone(definition: &Definition, findings: &mut Findings) -> Zone {
+    let Some(name) = &definition.timezone else { return Zone::default() };
+    Zone::named(name).unwrap_or_else(|| {
+        let known: Vec<_> = ZONES.available().collect();
+        let known = known.iter().map(|known| known.as_str());
+        let (path, message) = (Path::default().key("timezone"), format!("there is no time zone `{name:.60}`"));
+        findings
+            .unknown(&INVALID_VALUE, path, message, name, known)
+            .help("Write its IANA name, such as `America/New_York`. An offset would miss daylight saving time.");
+        Zone::default()
+    })
 }
 
 fn routable(project: &Project) -> Vec<Target> {

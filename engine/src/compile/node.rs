@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{Compiler, flow::Site};
 use crate::{
+    answer::{Reader, Units},
     check::codes::{CONFLICTING_KEYS, INVALID_VALUE, MISSING_KEY, UNWIRED_EXIT},
     format,
     outline::Wire,
@@ -28,6 +29,17 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    fn units(&self, ask: &format::Ask) -> Units {
+        let Some(variable) = self.definition.variables.get(&ask.into) else {
+            return Units::default();
+        };
+        if !Reader::for_schema(&variable.schema.clone().into()).takes_numbers() {
+            return Units::default();
+        }
+        let description = variable.schema.get("description").and_then(|text| text.as_str());
+        Units::of(&ask.into, ask.text.texts().chain(description))
+    }
+
     fn kind(&mut self, node: &'a format::Node, site: &Site) -> NodeKind {
         use format::Node as Keys;
         let path = &site.path.key(node.kind().map_or("", format::Kind::key));
@@ -36,6 +48,7 @@ impl<'a> Compiler<'a> {
             Keys { ask: Some(ask), .. } => NodeKind::Ask(Box::new(AskNode {
                 question: self.full_message(Some(&ask.text), &ask.buttons, &ask.channel, path),
                 into: self.variable_id(&ask.into, path.key("into")),
+                units: self.units(ask),
                 retry: self.optional_message(&ask.retry, path, "retry"),
                 attempts: ask.attempts.unwrap_or(DEFAULT_ATTEMPTS),
                 timeout: self.deadline(&ask.timeout, path, "timeout"),

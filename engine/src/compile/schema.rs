@@ -20,6 +20,8 @@ impl Compiler<'_> {
         if let Some(schema) = self.schemas.get(&source) {
             return schema.clone();
         }
+        self.has_dates |=
+            ["date", "time"].iter().any(|kind| source.contains(&format!("\"format\":\"{kind}")));
         match Schema::new(json) {
             Ok(schema) => self.schemas.entry(source).or_insert(schema).clone(),
             Err((pointer, reason)) => {

@@ -37,7 +37,7 @@ impl Compiler<'_> {
         path: &Path,
         parse: impl FnOnce(&mut Parser) -> Result<T, String>,
     ) -> T {
-        let mut parser = Parser::new(&self.constants);
+        let mut parser = Parser::new(&self.constants, &self.zone);
         let parsed = parse(&mut parser);
         let mut reads = parser.reads;
         reads.sort_unstable();
@@ -140,7 +140,7 @@ impl Compiler<'_> {
         if has_tags(source) {
             return Some(self.parse(&path, |parser| Deadline::parse(source, parser)));
         }
-        Some(Deadline::parse(source, &mut Parser::new(&self.constants)).unwrap_or_else(|reason| {
+        Some(Deadline::parse(source, &mut Parser::new(&self.constants, &self.zone)).unwrap_or_else(|reason| {
             self.findings
                 .add(&INVALID_VALUE, path, reason)
                 .help("Write a number with its unit, a time such as `2030-01-31T09:00:00Z`, or a `{{ template }}`.");

@@ -139,7 +139,7 @@ impl<'a> Stepper<'a> {
     pub(super) fn repair(&mut self, proposed: Object) {
         let Some((place, ask)) = self.waiting_ask() else { return };
         let Repaired { answer, answered_ahead, corrected, too_late } =
-            self.apply_proposals(ask, proposed);
+            self.apply_proposals(place, ask, proposed);
         if too_late {
             self.say_line(|lines| &lines.correction_refused);
         }
@@ -156,14 +156,19 @@ impl<'a> Stepper<'a> {
         }
     }
 
-    fn apply_proposals(&mut self, waiting: &AskNode, proposed: Object) -> Repaired {
+    fn apply_proposals(
+        &mut self,
+        place: Place<'_>,
+        waiting: &AskNode,
+        proposed: Object,
+    ) -> Repaired {
         let mut repaired = Repaired::default();
         for (variable, ask) in self.repairable() {
             let value = match proposed.get(variable.name.as_str()).filter(|value| !value.is_null())
             {
                 Some(Value::String(text)) if text.trim().is_empty() || text == "null" => None,
                 Some(value) if variable.check(value).is_ok() => Some(value.clone()),
-                Some(Value::String(text)) => self.read(variable, text),
+                Some(Value::String(text)) => self.read(place, ask, text),
                 _ => None,
             };
             let Some(value) = value else { continue };

@@ -23,7 +23,7 @@ impl Scope for Names<'_> {
         let state = &*self.stepper.state;
         match (state.variables.get(name), name) {
             (Some(value), _) => Some(template::from_json(value)),
-            (None, "now") => Some(template::from_time(self.stepper.now)),
+            (None, "now") => Some(self.stepper.now.0.into()),
             (None, "args") => self.args.map(template::from_json),
             (None, "output") => {
                 state.session.execution.as_ref()?.output.as_deref().map(template::from_json)

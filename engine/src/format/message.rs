@@ -19,6 +19,17 @@ pub enum Localized {
     ByLanguage(#[schemars(schema_with = "by_language::<String>")] Map<String>),
 }
 
+impl Localized {
+    /// Its text in each language.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        let (one, many) = match self {
+            Localized::One(text) => (Some(text), None),
+            Localized::ByLanguage(texts) => (None, Some(texts.values())),
+        };
+        one.into_iter().chain(many.into_iter().flatten()).map(String::as_str)
+    }
+}
+
 fn by_language<T: JsonSchema>(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
     schemars::json_schema!({
         "type": "object",

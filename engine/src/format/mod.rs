@@ -60,6 +60,8 @@ section! {
             name: Option<Name>,
             /// The agent or flow that owns a new session. It may be left out when there is only one.
             start: Option<Name>,
+            /// Where "today" and times of day are: an IANA name, such as `Europe/Berlin`. The default is `UTC`.
+            timezone: Option<String>,
             /// What a session remembers. Each is a JSON Schema, which every write must fit.
             variables: Map<Variable>,
             /// Read-only data for templates.

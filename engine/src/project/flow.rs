@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     Approver, Name,
+    answer::Units,
     model::Offer,
     template::{Condition, Deadline, Template, ValueTemplate},
 };
@@ -69,6 +70,7 @@ pub(crate) struct AskNode {
     /// The text, with the ask's buttons.
     pub question: MessageTemplate,
     pub into: VariableId,
+    pub units: Units,
     pub retry: Option<MessageTemplate>,
     pub attempts: u32,
     pub timeout: Option<Deadline>,

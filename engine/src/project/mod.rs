@@ -10,6 +10,7 @@ mod lines;
 mod mcp;
 mod schema;
 mod tool;
+mod zone;
 
 use std::{ops::Index, sync::Arc};
 
@@ -31,6 +32,7 @@ pub use mcp::{Listings, McpAddress, McpServer};
 pub use schema::MAX_PATTERN_BYTES;
 pub(crate) use schema::{Schema, Variable};
 pub use tool::{CallControlTool, RouteToFlow, RunFlow, Sharing, Tool, ToolKind};
+pub(crate) use zone::{ZONES, Zone, rfc3339};
 
 use crate::{
     Name, SnapshotError, VersionId,
@@ -56,6 +58,9 @@ pub struct Project {
     /// Every `css` selector of the project, by its source.
     pub(crate) css: Named<scraper::Selector>,
     pub(crate) has_router: bool,
+    pub(crate) zone: Zone,
+    /// Whether one of its schemas has a date or a time in it.
+    pub(crate) has_dates: bool,
     pub(crate) lines: Lines,
     pub(crate) limits: Limits,
     pub(crate) definition: Arc<Definition>,
@@ -109,6 +114,16 @@ impl Project {
     /// The limits in force.
     pub fn limits(&self) -> &Limits {
         &self.limits
+    }
+
+    /// The project's `timezone`, or else UTC.
+    pub fn timezone(&self) -> &jiff::tz::TimeZone {
+        &self.zone.0
+    }
+
+    /// Whether customers or models give it dates or times of day.
+    pub fn has_dates(&self) -> bool {
+        self.has_dates
     }
 
     /// Every tool.

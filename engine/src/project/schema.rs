@@ -5,9 +5,8 @@ use std::sync::Arc;
 use jsonschema::{PatternOptions, Validator};
 use serde_json::Value;
 
-use super::Lines;
 use crate::{
-    Name, Time,
+    Name,
     answer::{Reader, Setting},
 };
 
@@ -69,13 +68,7 @@ pub(crate) struct Variable {
 
 impl Variable {
     /// Reads a typed answer as a value that fits the schema. `None` when it does not fit, or is ambiguous.
-    pub fn read(
-        &self,
-        text: &str,
-        language: Option<&str>,
-        now: Time,
-        lines: &Lines,
-    ) -> Option<Value> {
-        self.reader.read(text, &self.schema, &Setting { language, now, lines })
+    pub fn read(&self, text: &str, setting: &Setting) -> Option<Value> {
+        self.reader.read(text, &self.schema, setting)
     }
 }

@@ -4,14 +4,21 @@
 //! where it is tested and an error where it is written out.
 
 use minijinja::{Value, value::Kwargs};
+use smallvec::SmallVec;
 use smol_str::SmolStrBuilder;
 
 use super::{
-    MAX_OUTPUT_BYTES, MAX_WORK, Scope, TemplateError, json, library, operators,
+    MAX_OUTPUT_BYTES, Scope, TemplateError,
+    budget::{Budget, has_parts},
+    json, library, operators,
+    time::Moment,
     tree::{Applied, Arguments, Expr, Loop, Statement},
     unset_if_null,
 };
-use crate::{Name, Text, Time};
+use crate::{Name, Text, Time, project::Zone};
+
+/// A text that costs no more to copy than to remember.
+const SHORT_TEXT_BYTES: usize = 64;
 
 type Outcome<T> = Result<T, TemplateError>;
 
@@ -33,14 +40,24 @@ pub(crate) type Sink<'a> = dyn FnMut(&str, Origin) -> Outcome<()> + 'a;
 
 pub(super) struct Evaluator<'a> {
     scope: &'a dyn Scope,
+    zone: &'a Zone,
     locals: Vec<(Name, Value)>,
-    work: usize,
+    /// The scope makes a copy each time it is asked, so what may be large is asked for once.
+    copies: SmallVec<[(Name, Value); 2]>,
+    budget: Budget,
     written: usize,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(scope: &'a dyn Scope) -> Evaluator<'a> {
-        Evaluator { scope, locals: Vec::new(), work: 0, written: 0 }
+    pub fn new(scope: &'a dyn Scope, zone: &'a Zone) -> Evaluator<'a> {
+        Evaluator {
+            scope,
+            zone,
+            locals: Vec::new(),
+            copies: SmallVec::new(),
+            budget: Budget::default(),
+            written: 0,
+        }
     }
 
     pub fn text(&mut self, statements: &[Statement]) -> Outcome<Text> {
@@ -95,7 +112,7 @@ impl<'a> Evaluator<'a> {
         if self.written > MAX_OUTPUT_BYTES {
             return Err(TemplateError::too_long());
         }
-        self.spend(1)?;
+        self.budget.spend(1)?;
         sink(text, origin)
     }
 
@@ -107,7 +124,7 @@ impl<'a> Evaluator<'a> {
         let not_a_list = |_| TemplateError(format!("`{}` needs a list or a map", repeat.source));
         let (outer, mut items) = (self.locals.len(), Vec::new());
         for item in list.try_iter().map_err(not_a_list)? {
-            self.spend(1)?;
+            self.budget.spend(1)?;
             self.bind(&repeat.names, item.clone());
             if repeat
                 .filter
@@ -137,16 +154,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn spend(&mut self, work: usize) -> Outcome<()> {
-        self.work += work;
-        if self.work > MAX_WORK {
-            return Err(TemplateError(format!("a template took more than {MAX_WORK} steps")));
-        }
-        Ok(())
-    }
-
     pub fn value(&mut self, expr: &Expr) -> Outcome<Value> {
-        self.spend(1)?;
+        self.budget.spend(1)?;
         Ok(match expr {
             Expr::Const(value) => value.clone(),
             Expr::Name(name) => self.lookup(name),
@@ -155,9 +164,9 @@ impl<'a> Evaluator<'a> {
                 None => self.lookup(name),
             },
             Expr::Now => {
-                // A tool's request carries it as JSON, in milliseconds.
-                let now = self.lookup("now");
-                now.as_i64().map_or(now, |time| super::from_time(Time(time)))
+                let now = self.scope.lookup("now").and_then(|now| now.as_i64());
+                now.map(|now| Value::from_object(Moment::new(Time(now), self.zone)))
+                    .unwrap_or_default()
             }
             Expr::Attribute(value, key) => {
                 unset_if_null(self.value(value)?.get_attr(key).unwrap_or_default())
@@ -165,7 +174,7 @@ impl<'a> Evaluator<'a> {
             Expr::Item(pair) => operators::item(&self.value(&pair[0])?, &self.value(&pair[1])?),
             Expr::Slice(parts) => {
                 let parts = self.values(&parts[..])?;
-                self.unless_unset(&parts, library::slice)?
+                self.unless_unset(&parts, |parts, _| library::slice(parts))?
             }
             Expr::Not(value) => (!self.value(value)?.is_true()).into(),
             Expr::And(pair) | Expr::Or(pair) => {
@@ -180,8 +189,11 @@ impl<'a> Evaluator<'a> {
                 let mut left = self.value(first)?;
                 for (comparison, right) in links {
                     let right = self.value(right)?;
-                    self.spend(weight(&right))?;
-                    if !operators::compare(*comparison, &left, &right)? {
+                    match has_parts(&left) {
+                        true => self.budget.read(&right)?,
+                        false => self.budget.skim(&right)?,
+                    }
+                    if !operators::compare(*comparison, &left, &right, self.zone)? {
                         return Ok(false.into());
                     }
                     left = right;
@@ -190,7 +202,10 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Binary(operator, pair) => {
                 let pair = [self.value(&pair[0])?, self.value(&pair[1])?];
-                self.unless_unset(&pair, |pair| operators::apply(*operator, &pair[0], &pair[1]))?
+                let zone = self.zone;
+                self.unless_unset(&pair, |pair, _| {
+                    operators::apply(*operator, &pair[0], &pair[1], zone)
+                })?
             }
             Expr::Choose(parts) => {
                 let chosen = if self.value(&parts[0])?.is_true() { 1 } else { 2 };
@@ -201,18 +216,29 @@ impl<'a> Evaluator<'a> {
                 value => value.len().ok_or_else(|| library::misuse("length", &value))?.into(),
             },
             Expr::Apply(kind, name, arguments) => self.apply(*kind, name, arguments)?,
-            Expr::List(items) => self.values(items)?.into(),
+            Expr::List(items) => {
+                let list = self.values(items)?;
+                self.budget.build(list.into())?
+            }
             Expr::Map(entries) => {
                 let entries =
                     entries.iter().map(|[key, value]| Ok((self.value(key)?, self.value(value)?)));
-                Value::from_pairs(entries.collect::<Outcome<Vec<_>>>()?)
+                let map = Value::from_pairs(entries.collect::<Outcome<Vec<_>>>()?);
+                self.budget.build(map)?
             }
             Expr::Capture(body) => self.text(body)?.as_str().into(),
         })
     }
 
-    fn lookup(&self, name: &str) -> Value {
-        self.scope.lookup(name).map(unset_if_null).unwrap_or_default()
+    fn lookup(&mut self, name: &Name) -> Value {
+        if let Some((_, value)) = self.copies.iter().find(|(copied, _)| copied == name) {
+            return value.clone();
+        }
+        let value = self.scope.lookup(name).map(unset_if_null).unwrap_or_default();
+        if has_parts(&value) || value.as_str().is_some_and(|text| text.len() > SHORT_TEXT_BYTES) {
+            self.copies.push((name.clone(), value.clone()));
+        }
+        value
     }
 
     fn values(&mut self, exprs: &[Expr]) -> Outcome<Vec<Value>> {
@@ -226,9 +252,10 @@ impl<'a> Evaluator<'a> {
                 arguments.named.iter().map(|(key, expr)| Ok((key.as_str(), self.value(expr)?)));
             values.push(named.collect::<Outcome<Kwargs>>()?.into());
         }
+        let zone = self.zone;
         match (kind, name) {
             (Applied::Filter, "default" | "d") | (Applied::Test, "defined" | "undefined") => {
-                library::apply(kind, name, &values)
+                library::apply(kind, name, &values, zone, &mut self.budget)
             }
             (Applied::Test, "none") => {
                 Ok(values.iter().all(|value| value.is_undefined() || value.is_none()).into())
@@ -241,7 +268,9 @@ impl<'a> Evaluator<'a> {
             {
                 Ok(Value::UNDEFINED)
             }
-            _ => self.unless_unset(&values, |values| library::apply(kind, name, values)),
+            _ => self.unless_unset(&values, |values, budget| {
+                library::apply(kind, name, values, zone, budget)
+            }),
         }
     }
 
@@ -249,24 +278,15 @@ impl<'a> Evaluator<'a> {
     fn unless_unset(
         &mut self,
         values: &[Value],
-        compute: impl FnOnce(&[Value]) -> Outcome<Value>,
+        compute: impl FnOnce(&[Value], &mut Budget) -> Outcome<Value>,
     ) -> Outcome<Value> {
         if values.iter().any(Value::is_undefined) {
             return Ok(Value::UNDEFINED);
         }
-        self.spend(values.iter().map(weight).sum())?;
-        let value = compute(values)?;
-        if value.as_str().is_some_and(|text| text.len() > MAX_OUTPUT_BYTES) {
-            return Err(TemplateError::too_long());
-        }
-        self.spend(weight(&value))?;
-        Ok(unset_if_null(value))
+        values.iter().try_for_each(|value| self.budget.read(value))?;
+        let value = compute(values, &mut self.budget)?;
+        self.budget.build(value).map(unset_if_null)
     }
-}
-
-/// The steps that it takes to go through a value.
-fn weight(value: &Value) -> usize {
-    value.as_str().map_or_else(|| value.len().unwrap_or(0) / 4, |text| text.len() / 64)
 }
 
 fn has_unset_item(list: &Value) -> bool {

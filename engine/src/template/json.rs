@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use minijinja::{Value, value::ValueKind};
 use serde_json::Value as Json;
 
-use super::MAX_OUTPUT_BYTES;
+use super::budget::{MAX_DEPTH, MAX_VALUE_BYTES, PART_BYTES};
 
 /// The user's data as a template reads it. Null is unset.
 pub fn from_json(value: &Json) -> Value {
@@ -29,13 +29,15 @@ pub(super) enum Unwritable {
     TooLarge,
 }
 
-pub(super) fn to_json(value: &Value) -> Result<Json, Unwritable> {
-    convert(value, &mut (8 * MAX_OUTPUT_BYTES), 0)
+/// Takes the size of the JSON from `room`.
+pub(super) fn to_json(value: &Value, room: &mut usize) -> Result<Json, Unwritable> {
+    convert(value, room, 0)
 }
 
-/// Values share their parts, so a small one can stand for a huge tree: `room` bounds it.
 fn convert(value: &Value, room: &mut usize, depth: usize) -> Result<Json, Unwritable> {
-    let left = room.checked_sub(4 + value.as_str().map_or(0, str::len)).filter(|_| depth < 128);
+    let left = room
+        .checked_sub(PART_BYTES + value.as_str().map_or(0, str::len))
+        .filter(|_| depth < MAX_DEPTH);
     *room = left.ok_or(Unwritable::TooLarge)?;
     let mut inner = |value: &Value| convert(value, room, depth + 1);
     let items = || value.try_iter().into_iter().flatten();
@@ -59,7 +61,7 @@ pub(super) fn to_text(value: &Value) -> Option<Cow<'_, str>> {
     if let Some(text) = value.as_str() {
         return Some(text.into());
     }
-    Some(match to_json(value).ok()? {
+    Some(match to_json(value, &mut { MAX_VALUE_BYTES }).ok()? {
         Json::Null => "".into(),
         Json::String(text) => text.into(),
         other => other.to_string().into(),

@@ -2,16 +2,34 @@
 
 use std::sync::LazyLock;
 
-use minijinja::{Environment, Error, ErrorKind, Expression, Value, context};
+use minijinja::{
+    Environment, Error, ErrorKind, Expression, Value, context,
+    value::{Kwargs, ValueKind},
+};
 
-use super::{MAX_OUTPUT_BYTES, TemplateError, time, tree::Applied};
+use super::{MAX_WORK, TemplateError, budget::Budget, time, tree::Applied};
+use crate::project::Zone;
+
+/// minijinja counts what its filters visit and allocate as fuel, and stops them before they pass it.
+const FUEL_PER_STEP: u64 = 4;
+
+/// Fuel pays for `tojson` only afterwards.
+const MAX_JSON_INDENT: usize = 16;
 
 static LIBRARY: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut library = Environment::new();
     for unwanted in ["debug", "namespace"] {
         library.remove_global(unwanted);
     }
+    library.set_fuel(Some(MAX_WORK as u64 * FUEL_PER_STEP));
     time::add_filters(&mut library);
+    library.add_filter("tojson", |value: &Value, indent: Option<Value>, named: Kwargs| {
+        let width = indent.clone().or_else(|| named.peek("indent").ok());
+        match width.and_then(|width| width.as_usize()) {
+            Some(width) if width > MAX_JSON_INDENT => Err(ErrorKind::OutOfFuel.into()),
+            _ => minijinja::filters::tojson(value, indent, named),
+        }
+    });
     library.add_filter("urlencode", |text: String| {
         percent_encoding::utf8_percent_encode(&text, crate::project::URL_VALUE).to_string()
     });
@@ -35,43 +53,37 @@ pub(super) fn apply(
     kind: Applied,
     name: &str,
     arguments: &[Value],
+    zone: &Zone,
+    budget: &mut Budget,
 ) -> Result<Value, TemplateError> {
-    if grows_too_much(name, arguments) {
-        return Err(TemplateError::too_long());
-    }
     let state = &mut LIBRARY.empty_state();
+    state.get_or_insert_extension(zone.clone());
     let value = match kind {
         Applied::Filter => state.apply_filter(name, arguments),
         Applied::Test => state.perform_test(name, arguments).map(Value::from),
         Applied::Function => state.lookup(name).unwrap_or_default().call(state, arguments),
     };
+    budget.spend(state.fuel_levels().map_or(0, |(used, _)| used / FUEL_PER_STEP) as usize)?;
     // The library's own messages may quote the value.
-    value.map_err(|error| match (error.kind(), arguments.first()) {
-        (ErrorKind::InvalidOperation, Some(subject)) => misuse(name, subject),
-        (kind, _) => TemplateError(format!("`{name}` failed: {kind}")),
+    value.map(|value| computed(name, value)).map_err(|error| {
+        match (error.kind(), arguments.first()) {
+            (ErrorKind::OutOfFuel, _) => TemplateError::too_much_work(),
+            (ErrorKind::InvalidOperation, Some(subject)) => misuse(name, subject),
+            (kind, _) => TemplateError(format!("`{name}` failed: {kind}")),
+        }
     })
 }
 
-/// Some filters multiply their input, and must be stopped before they allocate.
-fn grows_too_much(name: &str, arguments: &[Value]) -> bool {
-    let size = |index: usize| {
-        arguments.get(index).and_then(|value| value.len().or(value.as_usize())).unwrap_or(0)
-    };
-    let text = |index: usize| arguments.get(index).and_then(Value::as_str).unwrap_or_default();
-    let growth = match name {
-        "replace" => text(0).matches(text(1)).count().saturating_mul(size(2)),
-        "join" => size(0).saturating_mul(size(1)),
-        "indent" => text(0).lines().count().saturating_mul(size(1)),
-        "batch" | "slice" => size(1),
-        "format" => (text(0).split('%').skip(1))
-            .filter_map(|spec| spec.split(char::is_alphabetic).next())
-            .flat_map(|spec| {
-                spec.split(|c: char| !c.is_ascii_digit()).filter_map(|width| width.parse().ok())
-            })
-            .fold(0, usize::saturating_add),
-        _ => 0,
-    };
-    growth > MAX_OUTPUT_BYTES
+/// Some results are views of their arguments. Views of views could nest without end, and no size would show it.
+fn computed(name: &str, value: Value) -> Value {
+    let items = || value.try_iter().into_iter().flatten();
+    match (name, value.kind()) {
+        ("chain", ValueKind::Map) => Value::from_pairs(
+            items().map(|key| (key.clone(), value.get_item(&key).unwrap_or_default())),
+        ),
+        ("chain" | "sum", ValueKind::Seq) | (_, ValueKind::Iterable) => items().collect(),
+        _ => value,
+    }
 }
 
 pub(super) fn misuse(name: &str, subject: &Value) -> TemplateError {
@@ -83,7 +95,10 @@ pub(super) fn slice(parts: &[Value]) -> Result<Value, TemplateError> {
     static SLICE: LazyLock<Expression<'static, 'static>> = LazyLock::new(|| {
         LIBRARY.compile_expression("p[0][p[1]:p[2]:p[3]]").expect("the expression is well formed")
     });
-    SLICE.eval(context! { p => Value::from(parts.to_vec()) }).map_err(|_| misuse("[:]", &parts[0]))
+    SLICE
+        .eval(context! { p => Value::from(parts.to_vec()) })
+        .map(|value| computed("[:]", value))
+        .map_err(|_| misuse("[:]", &parts[0]))
 }
 
 /// What `loop` holds.

@@ -3,6 +3,7 @@
 //! The syntax, the values and the filters are minijinja's. The evaluator is ours, because its rule for unset values,
 //! its limits and its escaping by position cannot be had from minijinja's.
 
+mod budget;
 mod evaluator;
 mod json;
 mod library;
@@ -20,28 +21,23 @@ use serde_json::Value;
 use time::Moment;
 use tree::{Expr, Statement};
 
-use crate::{Text, Time, format::Period};
+use crate::{Text, Time, format::Period, project::Zone};
 
 /// The most steps that one template may take.
-pub const MAX_WORK: usize = 100_000;
+const MAX_WORK: usize = 100_000;
 
 /// The longest text that one template may give, in bytes.
-pub const MAX_OUTPUT_BYTES: usize = 1 << 20;
+const MAX_OUTPUT_BYTES: usize = 1 << 20;
 
 /// Where a template finds the names that are not constants.
 pub trait Scope {
-    /// The value of a variable, or of `input`, `output`, `customer`, `node` or `now`. `None` is unset.
+    /// The value of a variable, or of `input`, `output`, `customer`, `node` or `now` (in milliseconds). `None` is unset.
     fn lookup(&self, name: &str) -> Option<minijinja::Value>;
 
     /// What to write in place of a value's text, if not the text itself. The template's own words never pass here.
     fn mask(&self, _text: &str) -> Option<String> {
         None
     }
-}
-
-/// `now` as a template reads it.
-pub(crate) fn from_time(time: Time) -> minijinja::Value {
-    minijinja::Value::from_object(Moment::from(time))
 }
 
 fn unset_if_null(value: minijinja::Value) -> minijinja::Value {
@@ -58,6 +54,17 @@ impl TemplateError {
         TemplateError(format!("`{source}` is not set; set it first, or add `| default(…)`"))
     }
 
+    fn too_much_work() -> TemplateError {
+        TemplateError(format!("a template took more than {MAX_WORK} steps"))
+    }
+
+    fn too_large() -> TemplateError {
+        let (size, depth) = (budget::MAX_VALUE_BYTES >> 20, budget::MAX_DEPTH);
+        TemplateError(format!(
+            "a template's value is larger than {size} MiB, or nests more than {depth} deep"
+        ))
+    }
+
     fn too_long() -> TemplateError {
         TemplateError(format!("a template's output is larger than {} MiB", MAX_OUTPUT_BYTES >> 20))
     }
@@ -67,6 +74,7 @@ impl TemplateError {
 #[derive(Debug, Default)]
 pub struct Template {
     statements: Vec<Statement>,
+    zone: Zone,
 }
 
 impl Template {
@@ -76,14 +84,14 @@ impl Template {
             true => parser.template(source)?,
             false => vec![Statement::Text(source.strip_suffix('\n').unwrap_or(source).into())],
         };
-        Ok(Template { statements })
+        Ok(Template { statements, zone: parser.zone.clone() })
     }
 
     /// An unset value is an error, unless it has a `| default`.
     pub fn render(&self, scope: &dyn Scope) -> Result<Text, TemplateError> {
         match &self.statements[..] {
             [Statement::Text(text)] => Ok(text.clone()),
-            statements => Evaluator::new(scope).text(statements),
+            statements => Evaluator::new(scope, &self.zone).text(statements),
         }
     }
 
@@ -93,7 +101,7 @@ impl Template {
         scope: &dyn Scope,
         sink: &mut Sink,
     ) -> Result<(), TemplateError> {
-        Evaluator::new(scope).block(&self.statements, sink)
+        Evaluator::new(scope, &self.zone).block(&self.statements, sink)
     }
 
     /// Whether nothing in a conversation can put a text of its own into it.
@@ -128,7 +136,7 @@ pub(crate) fn has_tags(source: &str) -> bool {
 
 /// JSON whose strings are templates. A string that is exactly one `{{ expression }}` keeps the expression's type.
 #[derive(Debug, Default)]
-pub struct ValueTemplate(Part);
+pub struct ValueTemplate(Part, Zone);
 
 #[derive(Debug, Default)]
 enum Part {
@@ -143,17 +151,17 @@ enum Part {
 
 impl ValueTemplate {
     pub(crate) fn parse(value: &Value, parser: &mut Parser) -> Result<ValueTemplate, String> {
-        Part::parse(value, parser).map(ValueTemplate)
+        Ok(ValueTemplate(Part::parse(value, parser)?, parser.zone.clone()))
     }
 
     /// An unset value is an error, unless it has a `| default`.
     pub fn render(&self, scope: &dyn Scope) -> Result<Value, TemplateError> {
-        self.0.render(&mut Evaluator::new(scope), false)
+        self.0.render(&mut Evaluator::new(scope, &self.1), &mut { budget::MAX_VALUE_BYTES }, false)
     }
 
     /// For `set` and `result`: an expression that is unset as a whole gives null.
     pub fn render_or_null(&self, scope: &dyn Scope) -> Result<Value, TemplateError> {
-        self.0.render(&mut Evaluator::new(scope), true)
+        self.0.render(&mut Evaluator::new(scope, &self.1), &mut { budget::MAX_VALUE_BYTES }, true)
     }
 
     /// Whether it is exactly one `{{ expression }}`.
@@ -201,6 +209,7 @@ impl Part {
     fn render(
         &self,
         evaluator: &mut Evaluator,
+        room: &mut usize,
         may_be_unset: bool,
     ) -> Result<Value, TemplateError> {
         match self {
@@ -209,18 +218,18 @@ impl Part {
             Part::Text(template) => Ok(evaluator.text(&template.statements)?.as_str().into()),
             Part::Expression(expr, source) => match evaluator.value(expr)? {
                 value if value.is_undefined() && may_be_unset => Ok(Value::Null),
-                value => json::to_json(&value).map_err(|why| match why {
+                value => json::to_json(&value, room).map_err(|why| match why {
                     Unwritable::Unset => TemplateError::unset(source),
-                    Unwritable::TooLarge => {
-                        TemplateError(format!("the value of `{source}` is too large"))
-                    }
+                    Unwritable::TooLarge => TemplateError::too_large(),
                 }),
             },
             Part::List(items) => {
-                items.iter().map(|item| item.render(evaluator, may_be_unset)).collect()
+                items.iter().map(|item| item.render(evaluator, room, may_be_unset)).collect()
             }
             Part::Map(entries) => (entries.iter())
-                .map(|(key, value)| Ok((key.as_str(), value.render(evaluator, may_be_unset)?)))
+                .map(|(key, value)| {
+                    Ok((key.as_str(), value.render(evaluator, room, may_be_unset)?))
+                })
                 .collect(),
         }
     }
@@ -231,11 +240,12 @@ impl Part {
 pub struct Condition {
     expr: Expr,
     source: Text,
+    zone: Zone,
 }
 
 impl Default for Condition {
     fn default() -> Condition {
-        Condition { expr: Expr::Const(false.into()), source: "false".into() }
+        Condition { expr: Expr::Const(false.into()), source: "false".into(), zone: Zone::default() }
     }
 }
 
@@ -244,12 +254,16 @@ impl Condition {
         let source = source.trim();
         let source =
             source.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")).unwrap_or(source);
-        Ok(Condition { expr: parser.expression(source)?, source: source.trim().into() })
+        Ok(Condition {
+            expr: parser.expression(source)?,
+            source: source.trim().into(),
+            zone: parser.zone.clone(),
+        })
     }
 
     /// An unset value is false, whatever is done with it.
     pub fn holds(&self, scope: &dyn Scope) -> Result<bool, TemplateError> {
-        let value = Evaluator::new(scope).value(&self.expr);
+        let value = Evaluator::new(scope, &self.zone).value(&self.expr);
         Ok(value
             .map_err(|error| TemplateError(format!("in `{}`: {error}", self.source)))?
             .is_true())
@@ -277,7 +291,7 @@ impl Deadline {
     pub(crate) fn parse(source: &str, parser: &mut Parser) -> Result<Deadline, String> {
         Ok(Deadline(match has_tags(source) {
             true => When::Computed(ValueTemplate::parse(&source.into(), parser)?, source.into()),
-            false => When::read(source)?,
+            false => When::read(source, parser.zone)?,
         }))
     }
 
@@ -288,10 +302,11 @@ impl Deadline {
 }
 
 impl When {
-    fn read(text: &str) -> Result<When, String> {
+    fn read(text: &str, zone: &Zone) -> Result<When, String> {
         let after = text.parse().map(|Period(duration)| When::After(duration));
-        after
-            .or_else(|error| Moment::parse(text).map(|moment| When::At(moment.time())).ok_or(error))
+        after.or_else(|error| {
+            Moment::parse(text, zone).map(|moment| When::At(moment.time())).ok_or(error)
+        })
     }
 
     fn at(&self, scope: &dyn Scope, now: Time) -> Result<Time, TemplateError> {
@@ -300,7 +315,7 @@ impl When {
             When::At(time) => Ok(*time),
             When::Computed(template, source) => {
                 let when = match template.render(scope)? {
-                    Value::String(text) => When::read(&text).ok(),
+                    Value::String(text) => When::read(&text, &template.1).ok(),
                     seconds => (seconds.as_f64())
                         .and_then(|seconds| {
                             std::time::Duration::try_from_secs_f64(seconds.max(0.0)).ok()

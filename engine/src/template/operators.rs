@@ -10,6 +10,7 @@ use super::{
     tree::{Comparison, Operator},
     unset_if_null,
 };
+use crate::project::Zone;
 
 /// An unset value equals only `none`, and is neither less nor more than anything. `!=` and `not in` are the opposites
 /// of `==` and `in`.
@@ -17,28 +18,31 @@ pub(super) fn compare(
     comparison: Comparison,
     left: &Value,
     right: &Value,
+    zone: &Zone,
 ) -> Result<bool, TemplateError> {
     let unset = left.is_undefined() || right.is_undefined();
     Ok(match comparison {
-        Comparison::NotEqual => !compare(Comparison::Equal, left, right)?,
-        Comparison::NotIn => !compare(Comparison::In, left, right)?,
+        Comparison::NotEqual => !compare(Comparison::Equal, left, right, zone)?,
+        Comparison::NotIn => !compare(Comparison::In, left, right, zone)?,
         Comparison::Equal if unset => left.is_none() || right.is_none(),
         _ if unset => false,
         Comparison::Equal => {
-            Moment::order(left, right).map_or_else(|| left == right, Ordering::is_eq)
+            Moment::order(left, right, zone).map_or_else(|| left == right, Ordering::is_eq)
         }
         Comparison::In => contains(right, left)?,
-        Comparison::Less => order(left, right)?.is_lt(),
-        Comparison::AtMost => order(left, right)?.is_le(),
-        Comparison::Greater => order(left, right)?.is_gt(),
-        Comparison::AtLeast => order(left, right)?.is_ge(),
+        Comparison::Less => order(left, right, zone)?.is_lt(),
+        Comparison::AtMost => order(left, right, zone)?.is_le(),
+        Comparison::Greater => order(left, right, zone)?.is_gt(),
+        Comparison::AtLeast => order(left, right, zone)?.is_ge(),
     })
 }
 
 /// Values of different kinds have no order: `"5" > 100` is a mistake, and must not pass for true.
-fn order(left: &Value, right: &Value) -> Result<Ordering, TemplateError> {
+fn order(left: &Value, right: &Value, zone: &Zone) -> Result<Ordering, TemplateError> {
     let alike = || (left.kind() == right.kind()).then(|| left.cmp(right));
-    Moment::order(left, right).or_else(alike).ok_or_else(|| mismatch("compared with", left, right))
+    Moment::order(left, right, zone)
+        .or_else(alike)
+        .ok_or_else(|| mismatch("compared with", left, right))
 }
 
 fn contains(container: &Value, item: &Value) -> Result<bool, TemplateError> {
@@ -73,6 +77,7 @@ pub(super) fn apply(
     operator: Operator,
     left: &Value,
     right: &Value,
+    zone: &Zone,
 ) -> Result<Value, TemplateError> {
     if left.is_number() && right.is_number() && operator != Operator::Concatenate {
         let no_result = || TemplateError("a calculation divides by zero or overflows".into());
@@ -83,13 +88,13 @@ pub(super) fn apply(
     let value = match operator {
         Operator::Concatenate => join(),
         Operator::Add if left.as_str().is_some() && right.as_str().is_some() => {
-            Moment::of(left).and_then(|moment| moment.plus(right)).or_else(join)
+            Moment::of(left, zone).and_then(|moment| moment.plus(right)).or_else(join)
         }
         Operator::Add if is_list(left) && is_list(right) => {
             Some([left, right].into_iter().flat_map(Value::try_iter).flatten().collect())
         }
-        Operator::Add => Moment::of(left).and_then(|moment| moment.plus(right)),
-        Operator::Subtract => Moment::of(left).and_then(|moment| moment.minus(right)),
+        Operator::Add => Moment::of(left, zone).and_then(|moment| moment.plus(right)),
+        Operator::Subtract => Moment::of(left, zone).and_then(|moment| moment.minus(right, zone)),
         Operator::Multiply => match left.as_str().zip(right.as_usize()) {
             Some((text, times)) if text.len().saturating_mul(times) > MAX_OUTPUT_BYTES => {
                 return Err(TemplateError::too_long());

@@ -10,7 +10,10 @@ use super::{
     library,
     tree::{Applied, Arguments, Comparison, Expr, Loop, Operator, Statement},
 };
-use crate::{Name, Text, project::Named};
+use crate::{
+    Name, Text,
+    project::{Named, Zone},
+};
 
 /// Names, values and operators in one expression. It bounds the depth of the tree.
 const MAX_TOKENS: usize = 500;
@@ -23,13 +26,14 @@ type Parsed<T> = Result<T, String>;
 /// Parses the templates of one place in a project.
 pub(crate) struct Parser<'a> {
     constants: &'a Named<Value>,
+    pub(super) zone: &'a Zone,
     locals: Vec<Name>,
     pub reads: Vec<Read>,
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(constants: &'a Named<Value>) -> Parser<'a> {
-        Parser { constants, locals: Vec::new(), reads: Vec::new() }
+    pub fn new(constants: &'a Named<Value>, zone: &'a Zone) -> Parser<'a> {
+        Parser { constants, zone, locals: Vec::new(), reads: Vec::new() }
     }
 
     pub(super) fn template(&mut self, source: &str) -> Parsed<Vec<Statement>> {

@@ -1,59 +1,55 @@
 //! Points in time, as templates read, compare, move and format them.
 
-use std::{
-    cmp::Ordering,
-    fmt,
-    sync::{Arc, LazyLock},
-};
+use std::{cmp::Ordering, fmt, sync::Arc};
 
-use jiff::{
-    Span, Timestamp, ZonedDateTime,
-    fmt::temporal::Pieces,
-    tz::{TimeZone, TimeZoneDatabase},
-};
+use jiff::{Span, ZonedDateTime, fmt::temporal::Pieces, tz::TimeZone};
 use minijinja::{
-    Environment, Error, ErrorKind, Value,
+    Environment, Error, ErrorKind, State, Value,
     value::{Object, ObjectRepr},
 };
 
-use crate::Time;
-
-/// Built into the program: the engine reads no files, and every replica must agree.
-static ZONES: LazyLock<TimeZoneDatabase> = LazyLock::new(TimeZoneDatabase::bundled);
+use crate::{
+    Time,
+    project::{ZONES, Zone, rfc3339},
+};
 
 #[derive(Clone, Debug)]
 pub(super) struct Moment {
     at: ZonedDateTime,
-    /// It was written without a zone. It counts as UTC until `timezone` gives it one.
+    /// It was written without a zone. It is in the project's, until the filter `timezone` gives it another.
     floating: bool,
     /// It was written as a date, and is shown as one while it stays at midnight.
     whole_day: bool,
 }
 
-impl From<Time> for Moment {
-    fn from(time: Time) -> Moment {
-        Moment {
-            at: Timestamp::from(time).to_zoned_datetime(TimeZone::UTC),
-            floating: false,
-            whole_day: false,
-        }
-    }
-}
-
 impl Moment {
-    /// A time, or a text that spells one in ISO 8601.
-    pub fn of(value: &Value) -> Option<Moment> {
-        value.downcast_object_ref::<Moment>().cloned().or_else(|| Moment::parse(value.as_str()?))
+    pub fn new(time: Time, zone: &Zone) -> Moment {
+        Moment { at: zone.at(time), floating: false, whole_day: false }
     }
 
-    pub fn parse(text: &str) -> Option<Moment> {
+    /// A time, or a text that spells one in ISO 8601.
+    pub fn of(value: &Value, zone: &Zone) -> Option<Moment> {
+        let moment = value.downcast_object_ref::<Moment>().cloned();
+        moment.or_else(|| Moment::parse(value.as_str()?, zone))
+    }
+
+    pub fn parse(text: &str, Zone(home): &Zone) -> Option<Moment> {
         let pieces = Pieces::parse(text.trim()).ok()?;
         let civil = pieces.date().to_datetime(pieces.time().unwrap_or_default());
-        let offset = pieces.to_numeric_offset().map(TimeZone::fixed);
-        let zone = pieces.to_time_zone_with(&ZONES).ok()?;
-        let floating = offset.is_none() && zone.is_none();
-        let at = civil.to_zoned_datetime(offset.or(zone.clone()).unwrap_or(TimeZone::UTC)).ok()?;
-        let at = zone.map_or(at.clone(), |zone| at.with_time_zone(zone));
+        let (offset, named) = (pieces.to_numeric_offset(), pieces.to_time_zone_with(&ZONES).ok()?);
+        let floating = offset.is_none() && named.is_none();
+        let at = match offset {
+            None => civil.to_zoned_datetime(named.unwrap_or_else(|| home.clone())).ok()?,
+            Some(offset) => {
+                let at = civil.to_zoned_datetime(TimeZone::fixed(offset)).ok()?;
+                // Backends write UTC whatever the place. Any other foreign offset is meant, as that of a flight is.
+                let is_home = offset.is_zero() || offset == home.to_offset(at.timestamp());
+                match named.or_else(|| is_home.then(|| home.clone())) {
+                    Some(zone) => at.with_time_zone(zone),
+                    None => at,
+                }
+            }
+        };
         Some(Moment { at, floating, whole_day: pieces.time().is_none() })
     }
 
@@ -62,9 +58,9 @@ impl Moment {
     }
 
     /// Their order, if one is a time and the other is one or spells one.
-    pub fn order(left: &Value, right: &Value) -> Option<Ordering> {
+    pub fn order(left: &Value, right: &Value, zone: &Zone) -> Option<Ordering> {
         left.downcast_object_ref::<Moment>().or(right.downcast_object_ref())?;
-        Some(Moment::of(left)?.at.cmp(&Moment::of(right)?.at))
+        Some(Moment::of(left, zone)?.at.cmp(&Moment::of(right, zone)?.at))
     }
 
     pub fn plus(self, duration: &Value) -> Option<Value> {
@@ -72,8 +68,8 @@ impl Moment {
     }
 
     /// An earlier time, or the seconds since another time.
-    pub fn minus(self, other: &Value) -> Option<Value> {
-        match Moment::of(other) {
+    pub fn minus(self, other: &Value, zone: &Zone) -> Option<Value> {
+        match Moment::of(other, zone) {
             Some(earlier) => Some(self.at.duration_since(&earlier.at).as_secs().into()),
             None => self.moved(span(other)?.negate()),
         }
@@ -84,7 +80,7 @@ impl Moment {
     }
 
     fn in_zone(self, name: &str) -> Option<Value> {
-        let zone = ZONES.get(name).ok()?;
+        let Zone(zone) = Zone::named(name)?;
         let at = if self.floating {
             self.at.datetime().to_zoned_datetime(zone).ok()?
         } else {
@@ -127,25 +123,37 @@ impl Object for Moment {
     }
 
     fn render(self: &Arc<Self>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let format = match () {
-            () if self.whole_day && self.at.time() == jiff::civil::Time::midnight() => "%F",
-            () if self.at.offset().is_zero() => "%FT%TZ",
-            () => "%FT%T%:z",
-        };
-        write!(f, "{}", self.at.strftime(format))
+        match self.whole_day && self.at.time() == jiff::civil::Time::midnight() {
+            true => write!(f, "{}", self.at.date()),
+            false => f.write_str(&rfc3339(&self.at)),
+        }
     }
 }
 
+/// They find the project's [`Zone`] in the state.
 pub(super) fn add_filters(library: &mut Environment<'static>) {
-    fn with(value: &Value, filter: impl FnOnce(Moment) -> Option<Value>) -> Result<Value, Error> {
-        Moment::of(value).and_then(filter).ok_or_else(|| ErrorKind::InvalidOperation.into())
+    fn with(
+        state: &State,
+        value: &Value,
+        filter: impl FnOnce(Moment, &Zone) -> Option<Value>,
+    ) -> Result<Value, Error> {
+        let filtered =
+            state.get_extension().and_then(|zone| filter(Moment::of(value, zone)?, zone));
+        filtered.ok_or_else(|| ErrorKind::InvalidOperation.into())
     }
-    library.add_filter("time", |value: Value| with(&value, |at| Some(Value::from_object(at))));
-    library.add_filter("plus", |value: Value, by: Value| with(&value, |at| at.plus(&by)));
-    library.add_filter("minus", |value: Value, by: Value| with(&value, |at| at.minus(&by)));
-    library
-        .add_filter("timezone", |value: Value, zone: String| with(&value, |at| at.in_zone(&zone)));
-    library.add_filter("strftime", |value: Value, format: String| {
-        with(&value, |at| at.format(&format))
+    library.add_filter("time", |state: &State, value: Value| {
+        with(state, &value, |at, _| Some(Value::from_object(at)))
+    });
+    library.add_filter("plus", |state: &State, value: Value, by: Value| {
+        with(state, &value, |at, _| at.plus(&by))
+    });
+    library.add_filter("minus", |state: &State, value: Value, by: Value| {
+        with(state, &value, |at, zone| at.minus(&by, zone))
+    });
+    library.add_filter("timezone", |state: &State, value: Value, name: String| {
+        with(state, &value, |at, _| at.in_zone(&name))
+    });
+    library.add_filter("strftime", |state: &State, value: Value, format: String| {
+        with(state, &value, |at, _| at.format(&format))
     });
 }

@@ -13,7 +13,7 @@ const NO_TEXT: &str = "(a message with no text)";
 
 impl<'a> Stepper<'a> {
     pub(super) fn request(&self, thought: &Thought) -> Result<ModelRequest, TemplateError> {
-        Ok(match thought {
+        let mut request = match thought {
             Thought::Agent => {
                 let mut request = self.briefed(Purpose::Agent)?;
                 let (project, brain) = (self.project(), self.brain());
@@ -58,7 +58,14 @@ impl<'a> Stepper<'a> {
                 }
             }
             Thought::Summary => self.bare_request(Purpose::Summary),
-        })
+        };
+        // A model has no clock, and would make up the date that "tomorrow" is.
+        let ModelRequest { project, tools, exits, fills, instructions, .. } = &mut request;
+        if project.has_dates && !(tools.is_empty() && exits.is_empty() && fills.is_empty()) {
+            let today = project.zone.describe_today(self.now);
+            *instructions = format!("{instructions}\n{today}").trim_start().into();
+        }
+        Ok(request)
     }
 
     pub(in crate::conversation) fn bare_request(&self, purpose: Purpose) -> ModelRequest {

@@ -4,12 +4,13 @@ use serde_json::Value;
 
 use crate::{
     Button, Cause, Seq, Text,
+    answer::Setting,
     conversation::{
         Stepper,
         execution::Place,
         state::{Stimulus, Wait, Work},
     },
-    project::{AskNode, MessageTemplate, NodeKind, Variable},
+    project::{AskNode, MessageTemplate, NodeKind},
     tool::{FailureKind, ToolError},
 };
 
@@ -137,17 +138,17 @@ impl<'a> Stepper<'a> {
                 let value = if variable.check(&value).is_ok() {
                     Some(value)
                 } else {
-                    self.read(variable, &id)
+                    self.read(place, ask, &id)
                 };
                 self.answer_or_retry(place, ask, value);
             }
             (Stimulus::Text(text), None) if self.obey_phrase(place, text) => {}
             (Stimulus::Text(text), None) if variable.sensitive || text.trim().is_empty() => {
-                let value = self.read(variable, text);
+                let value = self.read(place, ask, text);
                 self.answer_or_retry(place, ask, value);
             }
             (Stimulus::Text(text), None) => {
-                match self.read(variable, text).filter(|_| !ask.understand) {
+                match self.read(place, ask, text).filter(|_| !ask.understand) {
                     Some(value) => self.answer(place, ask, value),
                     None => self.state.session.work = Some(Work::Due),
                 }
@@ -171,9 +172,16 @@ impl<'a> Stepper<'a> {
         self.repeat_question();
     }
 
-    pub(in crate::conversation) fn read(&self, variable: &Variable, text: &str) -> Option<Value> {
+    pub(in crate::conversation) fn read(
+        &self,
+        place: Place<'_>,
+        ask: &AskNode,
+        text: &str,
+    ) -> Option<Value> {
         let text = Some(text.trim()).filter(|text| !text.is_empty())?;
-        variable.read(text, self.language(), self.now, &self.project().lines)
+        let (project, units) = (&**place.project, &ask.units);
+        project[ask.into]
+            .read(text, &Setting { language: self.language(), now: self.now, project, units })
     }
 
     pub(in crate::conversation) fn answer_or_retry(

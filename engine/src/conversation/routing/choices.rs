@@ -37,7 +37,7 @@ impl Stepper<'_> {
         let input = self.state.session.input.as_ref();
         let answers_question = self.waiting_ask().zip(input.and_then(Current::fresh_text));
         if answers_question
-            .is_some_and(|((place, ask), text)| self.read(&place.project[ask.into], text).is_some())
+            .is_some_and(|((place, ask), text)| self.read(place, ask, text).is_some())
         {
             return false;
         }

@@ -50,7 +50,7 @@ impl<'a> Stepper<'a> {
     pub(super) fn not_routed(&mut self) {
         if let Some((place, ask)) = self.waiting_ask() {
             let text = self.state.session.input.as_ref().and_then(Current::fresh_text);
-            let value = text.and_then(|text| self.read(&place.project[ask.into], text));
+            let value = text.and_then(|text| self.read(place, ask, text));
             self.answer_or_retry(place, ask, value);
         } else if self.state.session.execution.is_some() {
             self.consume_input();

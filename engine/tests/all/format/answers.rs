@@ -4,25 +4,33 @@ use serde_json::{Value, json};
 
 use super::Chat;
 
-/// Each case is an answer and the value that it stores. Null means that the question is asked again.
-#[track_caller]
-fn assert_reads(schema: &str, language: &str, cases: Value) {
-    let yaml = format!(
+fn project(question: &str, schema: &str, language: &str) -> String {
+    format!(
         "variables: {{answer: {schema}, language: {{type: string, default: {language}}}}}
 flows:
   main:
     start: ask
     nodes:
-      ask: {{ask: {{text: Well, into: answer}}, next: ask}}"
-    );
+      ask: {{ask: {{text: \"{question}\", into: answer}}, next: ask}}"
+    )
+}
+
+#[track_caller]
+fn assert_reads(schema: &str, language: &str, cases: Value) {
+    assert_stores(&project("Well", schema, language), cases);
+}
+
+/// Each case is an answer and the value that it stores. Null means that the question is asked again.
+#[track_caller]
+fn assert_stores(yaml: &str, cases: Value) {
     for (typed, expected) in cases.as_object().unwrap() {
-        let mut chat = Chat::from_yaml(&yaml);
+        let mut chat = Chat::from_yaml(yaml);
         chat.send("hello");
         chat.send(typed);
         assert_eq!(
             chat.conversation.variable("answer").unwrap_or_default(),
             expected,
-            "for {typed:?} in {language}"
+            "for {typed:?} in\n{yaml}"
         );
     }
 }
@@ -35,6 +43,56 @@ fn numbers_are_read_with_any_usual_separators() {
         "-3": -3, "−3": -3, "+7": 7, "$20": 20, "19,99 €": 19.99, "12.": 12, "Three": 3, "1\u{202f}200": 1200,
     });
     assert_reads("{type: number}", "null", cases);
+}
+
+#[test]
+fn a_number_may_bear_the_unit_that_was_asked_for() {
+    for (question, cases) in [
+        (
+            "How many tickets for the 2 shows?",
+            json!({
+                "2 tickets": 2, "1 Ticket.": 1, "two tickets": 2, "1,200 tickets": 1200, "2 shows": null, "€20": null,
+                "2 or 3 tickets": null, "not 5 tickets": null, "2 more tickets": null, "tickets": null, "ticket 2": null,
+            }),
+        ),
+        (
+            "How many days, up to 2 weeks?",
+            json!({"3 days": 3, "2 weeks": null, "2 dozen": null, "3 pm": null}),
+        ),
+        ("How many adults, and how many children?", json!({"2 adults": null, "2 children": null})),
+        ("For how many people?", json!({"4 people": 4, "1 person": 1})),
+        ("Wie viele Personen?", json!({"4 Personen": 4, "1 Person": 1})),
+        (
+            "Your weight in kg?",
+            json!({"70kg": 70, "70,5 kg": 70.5, "150 pounds": null, "70 g": null}),
+        ),
+        ("The length (m)?", json!({"2 m": 2, "2 ms": null, "2 cm": null})),
+    ] {
+        assert_stores(&project(question, "{type: number}", "null"), cases);
+    }
+}
+
+#[test]
+fn a_sum_may_bear_a_currency_unless_the_question_names_another() {
+    for (question, cases) in [
+        (
+            "How much?",
+            json!({
+                "20 euros": 20, "€20": 20, "EUR 20": 20, "20€": 20, "-$5": -5, "$-5": -5, "twenty dollars": 20,
+                "20 k": null, "20k": null, "€20k": null, "20 cents": null, "20 euros 50": null, "not 5": null,
+                "not €5": null, "under 20 euros": null, "€20 or €30": null, "$20 euros": null, "20%": null, "--5 €": null,
+            }),
+        ),
+        (
+            "How much, in euros?",
+            json!({"20 euros": 20, "€ 20": 20, "$20": null, "20 dollars": null}),
+        ),
+        ("The most is $50. How much?", json!({"20 USD": 20, "€20": null})),
+        ("How many euros?", json!({"€20": 20, "£20": null})),
+        ("How old are you?", json!({"20 euros": null})),
+    ] {
+        assert_stores(&project(question, "{type: number}", "null"), cases);
+    }
 }
 
 #[test]
@@ -123,6 +181,28 @@ fn times_of_day_are_read() {
     assert_reads("{type: string, format: time}", "null", cases);
     let cases = json!({"3 March at 9:30 am": "2030-03-03T09:30:00Z", "2030-03-05 14:00": "2030-03-05T14:00:00Z", "3 March": null});
     assert_reads("{type: string, format: date-time}", "null", cases);
+}
+
+#[test]
+fn days_and_times_are_those_of_the_zone_of_the_project() {
+    // In Auckland it is Saturday already, and the clocks go back on 7 April and forward on 29 September.
+    for (format, cases) in [
+        (
+            "date",
+            json!({"today": "2030-03-02", "tomorrow": "2030-03-03", "Friday": "2030-03-08", "1 March": "2031-03-01"}),
+        ),
+        ("time", json!({"3pm": "15:00:00+13:00"})),
+        (
+            "date-time",
+            json!({
+                "tomorrow at 9am": "2030-03-03T09:00:00+13:00", "1 July 9:00": "2030-07-01T09:00:00+12:00",
+                "7 April 2:30": null, "29 September 2:30": null,
+            }),
+        ),
+    ] {
+        let yaml = project("Well", &format!("{{type: string, format: {format}}}"), "null");
+        assert_stores(&format!("timezone: Pacific/Auckland\n{yaml}"), cases);
+    }
 }
 
 #[test]

@@ -159,6 +159,35 @@ fn times_can_be_moved_compared_and_formatted() {
 }
 
 #[test]
+fn times_are_in_the_zone_of_the_project() {
+    for (template, text) in [
+        ("{{ now }} {{ now.date }} {{ now.weekday }}", "2030-03-02T01:00:00+13:00 2030-03-02 6"),
+        ("{{ '2030-03-02' | time < now }} {{ now - '2030-03-02T00:30' }}", "true 1800"),
+        ("{{ '2030-03-05T20:00:00Z' | strftime('%A %H:%M') }}", "Wednesday 09:00"),
+        ("{{ ['2030-03-05T20:00:00Z'] | map('strftime', '%H') | first }}", "09"),
+        ("{{ due | strftime('%A %H:%M') }}", "Tuesday 09:00"),
+        ("{{ '2030-04-06T09:00:00+13:00' + '1d' }}", "2030-04-07T09:00:00+12:00"),
+        ("{{ now | timezone('UTC') }}", "2030-03-01T12:00:00Z"),
+        ("{{ '2030-07-01T09:00' | timezone('Europe/Berlin') }}", "2030-07-01T09:00:00+02:00"),
+    ] {
+        let yaml = project(&format!("{{say: \"{template}\", next: done}}"));
+        let mut chat = Chat::from_yaml(&format!("timezone: Pacific/Auckland{yaml}"));
+        assert_eq!(chat.send("hello"), [text], "{template}");
+    }
+}
+
+#[test]
+fn a_wait_ends_by_the_clocks_of_the_project() {
+    for until in ["2030-03-02T09:00", "{{ now.date + '9h' }}"] {
+        let yaml = project(&format!("{{wait: {{for: \"{until}\"}}, next: done}}"));
+        let mut chat = Chat::from_yaml(&format!("timezone: pacific/auckland{yaml}"));
+        chat.send("hello");
+        let wake_at = jiff::Timestamp::from(chat.conversation.wake_at().unwrap());
+        assert_eq!(wake_at.to_string(), "2030-03-01T20:00:00Z", "{until}");
+    }
+}
+
+#[test]
 fn a_wait_can_end_a_day_before_an_appointment() {
     let mut chat = Chat::from_yaml(&project(r#"{wait: {for: "{{ due - '3d' }}"}, next: done}"#));
     chat.send("hello");
@@ -193,10 +222,60 @@ fn a_template_past_a_limit_fails_its_node() {
         "{{ ('x' * 100000) | replace('x', 'y' * 100000) }}",
         "{{ '%9999999999d' | format(1) }}",
         "{{ [1] | batch(10000000000, 0) }}",
+        "{{ ['x' * 100000] | map('replace', 'x', 'y' * 100000) | first }}",
+        "{{ 'x' | indent(width=10000000000, first=true) }}",
+        "{{ [1] | tojson(indent=10000000000) }}",
         "{{ 1 // 0 }}",
     ] {
         assert_eq!(render(template), FAILED, "{template}");
     }
+}
+
+#[test]
+fn a_value_that_keeps_doubling_fails_its_node() {
+    for (seed, doubled) in [
+        ("'ab'", "a ~ a"),
+        ("[1]", "a + a"),
+        ("[1]", "[a, a]"),
+        ("[1]", "{'l': a, 'r': a}"),
+        ("[1]", "dict(l=a, r=a)"),
+        ("[1]", "a | chain(a)"),
+        ("[1]", "a | zip(a)"),
+        ("[1]", "[a] | batch(2, a)"),
+        ("[1]", "[a, a] | sum(start=[])"),
+    ] {
+        let template = |times| {
+            let steps = format!("{{% set a = {doubled} %}}").repeat(times);
+            format!("{{% set a = {seed} %}}{steps}{{{{ a | string | length > 0 and a == a }}}}")
+        };
+        assert_eq!(render(&template(3)), "true", "{doubled}");
+        assert_eq!(render(&template(60)), FAILED, "{doubled}");
+    }
+}
+
+#[test]
+fn a_value_that_nests_without_end_fails_its_node() {
+    let steps = "{% set a = [a] %}".repeat(20_000);
+    assert_eq!(render(&format!("{{% set a = 1 %}}{steps}done")), FAILED);
+}
+
+#[test]
+fn a_variable_that_a_loop_keeps_doubling_fails_its_node() {
+    let node = r#"{set: {x: ["{{ x | default('x' * 1000) }}", "{{ x | default(1) }}"]}, next: first, allow: [endless-loop]}"#;
+    let mut chat = Chat::from_yaml(&project(node));
+    assert_eq!(chat.send("hello"), [FAILED]);
+    assert!(chat.conversation.variable("x").unwrap().to_string().len() <= 8 << 20);
+}
+
+#[test]
+fn a_long_list_can_be_filtered_and_sorted() {
+    let rows: Vec<_> = (0..5_000)
+        .map(|id| serde_json::json!({"id": id, "name": format!("article {id}"), "left": id % 2}))
+        .collect();
+    let node = r#"{say: "{{ (rows | selectattr('left') | sort(attribute='id') | last).name }}", next: done}"#;
+    let yaml = project(node)
+        .replace("constants: {", &format!("constants: {{rows: {}, ", serde_json::json!(rows)));
+    assert_eq!(Chat::from_yaml(&yaml).send("hello"), ["article 4999"]);
 }
 
 #[test]
