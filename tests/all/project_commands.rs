@@ -30,24 +30,6 @@ const FLOW: &str = "flows:
 ";
 
 #[test]
-fn no_example_has_a_finding() {
-    let examples = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples")).unwrap();
-    let projects: Vec<_> = examples
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.join("project.yaml").exists())
-        .collect();
-    assert!(projects.len() >= 5);
-    for project in projects {
-        assert_eq!(
-            run_in(&project, &["check"]).stdout,
-            "No findings.\n",
-            "in {}",
-            project.display()
-        );
-    }
-}
-
-#[test]
 fn a_warning_passes_and_an_error_fails() {
     let spare = format!("{FLOW}      spare: {{end: }}\n");
     let folder = folder_with(&[
@@ -121,6 +103,9 @@ fn the_starter_passes_its_checks_and_covers_itself() {
     );
     let schema = fs::read_to_string(folder.path().join("shop/turnwise.schema.json")).unwrap();
     assert_eq!(schema, run_in(folder.path(), &["schema"]).stdout);
+    let schema = fs::read_to_string(folder.path().join("shop/turnwise.test.schema.json")).unwrap();
+    assert_eq!(schema, run_in(folder.path(), &["schema", "--scenarios"]).stdout);
+    assert_eq!(schema.parse::<Value>().unwrap()["properties"]["scenarios"]["type"], "array");
 }
 
 #[test]

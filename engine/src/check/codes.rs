@@ -1,4 +1,4 @@
-//! The errors that reading and compiling find: without these mended, there is no project to run.
+//! What reading and compiling find. Until its errors are mended, there is no project to run.
 
 use super::{Lint, Severity};
 
@@ -7,7 +7,7 @@ macro_rules! errors {
         $(pub(crate) const $name: Lint =
             Lint { code: $code, severity: Severity::Error, finds: $finds, why: $why, help: $help };)+
 
-        pub(super) const ALL: &[&Lint] = &[$(&$name),+];
+        pub(super) const ERRORS: &[&Lint] = &[$(&$name),+];
     };
 }
 
@@ -113,3 +113,11 @@ errors! {
         help: "Begin the URL with `https://HOST/` or `{{ env.NAME }}/`, and put other values after that.",
     }
 }
+
+pub(crate) const NOT_A_TEMPLATE: Lint = Lint {
+    code: "not-a-template",
+    severity: Severity::Warning,
+    finds: "`{name}` or `${name}` with a name that is in scope, or `$NAME` where `env` is.",
+    why: "It is plain text, so it is sent as it stands and not replaced by the value.",
+    help: "Write `{{ name }}`, `{{ args.name }}` or `{{ env.NAME }}`.",
+};

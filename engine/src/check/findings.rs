@@ -42,9 +42,11 @@ impl Findings {
         }
     }
 
-    /// Whether the latest finding is at this place.
-    pub fn last_is_at(&self, path: &Path) -> bool {
-        self.all.last().is_some_and(|found| found.path == *path)
+    /// Whether the latest finding is an error at this place.
+    pub fn failed_at(&self, path: &Path) -> bool {
+        self.all
+            .last()
+            .is_some_and(|found| found.severity == Severity::Error && found.path == *path)
     }
 
     pub fn has_errors(&self) -> bool {

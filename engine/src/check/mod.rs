@@ -15,6 +15,8 @@ pub use findings::nearest;
 pub(crate) use findings::{Findings, either, one_of};
 pub use report::Report;
 
+use crate::{Project, format::Definition};
+
 /// A kind of finding, and its page in the manual.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -34,13 +36,17 @@ pub struct Lint {
 impl Lint {
     /// Every kind of finding.
     pub fn all() -> impl Iterator<Item = &'static Lint> + Clone {
-        codes::ALL.iter().copied().chain(lints::ALL.iter().map(|(lint, _)| *lint))
+        codes::ERRORS
+            .iter()
+            .copied()
+            .chain([&codes::NOT_A_TEMPLATE])
+            .chain(lints::ALL.iter().map(|(lint, _)| *lint))
     }
 }
 
 /// Runs every lint, and drops the warnings that the project allows.
-pub(crate) fn lint(definition: &crate::format::Definition, findings: &mut Findings) {
-    let subject = subject::Subject::new(definition);
+pub(crate) fn lint(definition: &Definition, compiled: Option<&Project>, findings: &mut Findings) {
+    let subject = subject::Subject::new(definition, compiled);
     for (_, check) in lints::ALL {
         check(&subject, findings);
     }

@@ -4,13 +4,15 @@ use foldhash::HashMap;
 
 use super::Path;
 use crate::{
-    Name,
+    Name, Project,
     format::{Definition, Exit, Flow, Kind, Node},
     outline::{Sort, Wire},
 };
 
 pub(super) struct Subject<'a> {
     pub definition: &'a Definition,
+    /// Unless compiling has found an error.
+    pub compiled: Option<&'a Project>,
     pub flows: Vec<FlowAt<'a>>,
 }
 
@@ -30,7 +32,7 @@ pub(super) struct NodeAt<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(definition: &'a Definition) -> Subject<'a> {
+    pub fn new(definition: &'a Definition, compiled: Option<&'a Project>) -> Subject<'a> {
         let flows = definition.flows.iter().map(|(flow_name, flow)| {
             let nodes = flow.nodes.iter().map(|(name, node)| {
                 let mut wires = node.wires();
@@ -39,7 +41,7 @@ impl<'a> Subject<'a> {
             });
             FlowAt { name: flow_name, flow, nodes: nodes.collect() }
         });
-        Subject { definition, flows: flows.collect() }
+        Subject { definition, compiled, flows: flows.collect() }
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &NodeAt<'a>> {

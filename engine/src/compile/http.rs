@@ -18,7 +18,7 @@ impl Compiler<'_> {
         }
         let url = self.template(http.url.trim(), &path.key("url"));
         if let Some(message) =
-            url_fault(&url).filter(|_| !self.findings.last_is_at(&path.key("url")))
+            url_fault(&url).filter(|_| !self.findings.failed_at(&path.key("url")))
         {
             self.findings.add(&INVALID_REQUEST, path.key("url"), message);
         }

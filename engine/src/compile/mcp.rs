@@ -9,49 +9,16 @@ use crate::{
     Name,
     check::{
         Path,
-        codes::{CONFLICTING_KEYS, DUPLICATE_NAME, INVALID_VALUE, MISSING_KEY, UNKNOWN_TOOL},
+        codes::{CONFLICTING_KEYS, INVALID_VALUE, MISSING_KEY, UNKNOWN_TOOL},
     },
     format::{self, CommandLine, Http, Mcp},
     model::Offer,
-    project::{McpRoute, McpServer, Named, Tool, ToolKind},
+    project::{McpRoute, McpServer, Tool},
     template::Template,
 };
 
 impl<'a> Compiler<'a> {
-    /// Every tool by the name that it is called by, and the MCP servers.
-    pub(super) fn tools(&mut self) -> (Named<Tool>, Vec<Arc<McpServer>>) {
-        let (mut tools, mut servers) = (Named::default(), Vec::new());
-        let definition = self.definition;
-        for (entry, written) in &definition.tools {
-            let path = Path::of("tools", entry);
-            let tool = self.tool(entry, written, &path);
-            let members = match &tool.kind {
-                ToolKind::Mcp(server) => {
-                    servers.push(server.clone());
-                    self.served_tools(server, written, &path)
-                }
-                _ => vec![tool],
-            };
-            for tool in members {
-                let name = tool.name.clone();
-                let shadows = name != *entry && definition.tools.contains_key(&name);
-                if self.entries.insert(name.clone(), entry.clone()).is_some() || shadows {
-                    self.findings
-                        .add(
-                            &DUPLICATE_NAME,
-                            path.clone(),
-                            format!("two tools are called `{name}`"),
-                        )
-                        .help("Rename one, or leave the MCP server's out with `only`.")
-                        .on_key();
-                }
-                tools.insert(name, tool);
-            }
-        }
-        (tools, servers)
-    }
-
-    fn served_tools(
+    pub(super) fn served_tools(
         &mut self,
         server: &McpServer,
         written: &'a format::Tool,
@@ -172,7 +139,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn require_fixed(&mut self, template: &Template, path: Path) {
-        if !template.is_fixed() && !self.findings.last_is_at(&path) {
+        if !template.is_fixed() && !self.findings.failed_at(&path) {
             self.findings
                 .add(&INVALID_VALUE, path, "this may read only `env` and constants")
                 .help("All conversations share one connection to an MCP server.");

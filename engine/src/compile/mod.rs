@@ -9,9 +9,11 @@ mod flow;
 mod http;
 mod lines;
 mod mcp;
+mod message;
 mod names;
 mod node;
 mod schema;
+mod scope;
 mod template;
 mod tool;
 
@@ -105,7 +107,7 @@ struct Compiler<'a> {
     schemas: HashMap<String, Schema>,
     patterns: HashMap<&'a str, regex::Regex>,
     /// The tool that is being compiled, whose templates may read more.
-    tool: Option<template::ToolScope<'a>>,
+    tool: Option<scope::ToolScope<'a>>,
 }
 
 impl<'a> Compiler<'a> {

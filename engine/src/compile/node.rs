@@ -5,11 +5,15 @@ use serde_json::json;
 use super::{Compiler, flow::Site};
 use crate::{
     answer::{Reader, Units},
-    check::codes::{CONFLICTING_KEYS, INVALID_VALUE, MISSING_KEY, UNWIRED_EXIT},
+    check::{
+        Path,
+        codes::{CONFLICTING_KEYS, INVALID_VALUE, MISSING_KEY, UNKNOWN_VARIABLE, UNWIRED_EXIT},
+    },
     format,
     outline::Wire,
     project::{
-        AgentNode, AskNode, CallNode, EndNode, HandoverNode, Node, NodeKind, Sharing, WaitNode,
+        AgentNode, AskNode, CallNode, EndNode, HandoverNode, Node, NodeKind, Sharing, VariableId,
+        WaitNode,
     },
 };
 
@@ -27,6 +31,18 @@ impl<'a> Compiler<'a> {
             kind: self.kind(node, site),
             on_error: self.optional_edge("on_error", &node.on_error, site),
         }
+    }
+
+    /// Any key may stand in a `set`, so reading cannot tell that a way out was indented too far.
+    fn set_variable(&mut self, name: &str, path: Path) -> VariableId {
+        if !format::Kind::is_way_out(name) || self.definition.variables.contains_key(name) {
+            return self.variable_id(name, path);
+        }
+        self.findings
+            .add(&UNKNOWN_VARIABLE, path, format!("`{name}` belongs beside `set`"))
+            .help(format!("Indent `{name}` as far as `set`, outside any braces of `set`."))
+            .on_key();
+        VariableId(0)
     }
 
     fn units(&self, ask: &format::Ask) -> Units {
@@ -146,7 +162,10 @@ impl<'a> Compiler<'a> {
             Keys { set: Some(writes), .. } => NodeKind::Set {
                 writes: (writes.iter())
                     .map(|(name, value)| {
-                        (self.variable_id(name, path.key(name)), self.value(value, &path.key(name)))
+                        (
+                            self.set_variable(name, path.key(name)),
+                            self.value(value, &path.key(name)),
+                        )
                     })
                     .collect(),
                 next: next(self),

@@ -4,21 +4,54 @@ use std::{sync::Arc, time::Duration};
 
 use serde_json::Value;
 
-use super::{Compiler, template::ToolScope};
+use super::{Compiler, scope::ToolScope};
 use crate::{
     Name, Text,
     check::{
         Path,
-        codes::{CONFLICTING_KEYS, MISSING_KEY},
+        codes::{CONFLICTING_KEYS, DUPLICATE_NAME, MISSING_KEY},
     },
     format::{self, CallControl},
     model::Offer,
-    project::{CallControlTool, RouteToFlow, RunFlow, Sharing, Tool, ToolKind},
+    project::{CallControlTool, McpServer, Named, RouteToFlow, RunFlow, Sharing, Tool, ToolKind},
 };
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 impl<'a> Compiler<'a> {
+    /// Every tool by the name that it is called by, and the MCP servers.
+    pub(super) fn tools(&mut self) -> (Named<Tool>, Vec<Arc<McpServer>>) {
+        let (mut tools, mut servers) = (Named::default(), Vec::new());
+        let definition = self.definition;
+        for (entry, written) in &definition.tools {
+            let path = Path::of("tools", entry);
+            let tool = self.tool(entry, written, &path);
+            let members = match &tool.kind {
+                ToolKind::Mcp(server) => {
+                    servers.push(server.clone());
+                    self.served_tools(server, written, &path)
+                }
+                _ => vec![tool],
+            };
+            for tool in members {
+                let name = tool.name.clone();
+                let shadows = name != *entry && definition.tools.contains_key(&name);
+                if self.entries.insert(name.clone(), entry.clone()).is_some() || shadows {
+                    self.findings
+                        .add(
+                            &DUPLICATE_NAME,
+                            path.clone(),
+                            format!("two tools are called `{name}`"),
+                        )
+                        .help("Rename one, or leave the MCP server's out with `only`.")
+                        .on_key();
+                }
+                tools.insert(name, tool);
+            }
+        }
+        (tools, servers)
+    }
+
     pub(super) fn tool(&mut self, name: &Name, tool: &'a format::Tool, path: &Path) -> Tool {
         // It decides whether the tool is offered, so there are no `args` yet.
         let condition = tool.condition.as_ref().map(|source| self.condition(source, path));

@@ -20,6 +20,22 @@ pub enum Localized {
 }
 
 impl Localized {
+    /// The text that serves when the language is unset.
+    pub(crate) fn fallback(&self) -> &str {
+        match self {
+            Localized::ByLanguage(texts) if let Some(text) = texts.get("default") => text,
+            _ => self.texts().next().unwrap_or_default(),
+        }
+    }
+
+    pub(crate) fn languages(&self) -> impl Iterator<Item = &str> {
+        let texts = match self {
+            Localized::One(_) => None,
+            Localized::ByLanguage(texts) => Some(texts),
+        };
+        texts.into_iter().flat_map(Map::keys).map(|language| language.as_str())
+    }
+
     /// Its text in each language.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
         let (one, many) = match self {

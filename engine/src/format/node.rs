@@ -95,6 +95,11 @@ impl Kind {
         }
     }
 
+    /// Whether any kind of node has a way out with this key.
+    pub(crate) fn is_way_out(key: &str) -> bool {
+        [Kind::Ask, Kind::Branch].iter().any(|kind| kind.ways_out().contains(&key))
+    }
+
     /// The keys of the ways out that such a node may have.
     pub fn ways_out(self) -> &'static [&'static str] {
         match self {

@@ -13,7 +13,7 @@ use crate::{
         codes::{INVALID_VALUE, MISSING_KEY, UNKNOWN_KEY},
         nearest, one_of,
     },
-    format::Period,
+    format::{Kind, Period},
 };
 
 pub(super) struct Conformer<'a> {
@@ -22,7 +22,11 @@ pub(super) struct Conformer<'a> {
     pub path: Path,
 }
 
-impl Conformer<'_> {
+impl<'a> Conformer<'a> {
+    pub fn new(shapes: &'a Shapes, findings: &'a mut Findings) -> Conformer<'a> {
+        Conformer { shapes, findings, path: Path::default() }
+    }
+
     /// The value, or a stand-in that has the right type.
     pub fn value(&mut self, tree: &Tree, choice: Choice) -> Value {
         let shapes = self.shapes.get(choice);
@@ -57,6 +61,8 @@ impl Conformer<'_> {
     }
 
     fn map(&mut self, entries: &Entries, shape: &MapShape) -> Value {
+        let moved = self.indented_rightly(entries, shape);
+        let entries = moved.as_ref().unwrap_or(entries);
         let mut object = Object::with_capacity(entries.len());
         for (written, (_, tree)) in entries {
             let known = shape
@@ -128,7 +134,14 @@ impl Conformer<'_> {
         let text = tree.text().map_or("", |text| text);
         let finding =
             self.findings.unknown(&INVALID_VALUE, self.path.clone(), message, text, words);
-        if tree.text().is_none() && shapes.iter().any(|shape| matches!(shape, Shape::Text)) {
+        if let [.., Segment::Key(nodes), Segment::Key(key)] = &self.path.0[..]
+            && nodes == "nodes"
+            && Kind::is_way_out(key)
+        {
+            finding.help(format!(
+                "Indent `{key}` as far as the other keys of the node that it belongs to."
+            ));
+        } else if tree.text().is_none() && shapes.iter().any(|shape| matches!(shape, Shape::Text)) {
             finding.help("If it is meant as a text, put it in quotes.");
         } else if !text.is_empty() && matches!(shapes.first(), Some(Shape::List(_))) {
             finding.help(format!("Write a list of one as `[{text:.60}]`."));
@@ -196,12 +209,12 @@ fn scalar(tree: &Tree, shapes: &[Shape]) -> Option<Value> {
     })
 }
 
-fn admits(shape: &MapShape, key: &str) -> bool {
+pub(super) fn admits(shape: &MapShape, key: &str) -> bool {
     shape.others.is_some() && shape.names.as_ref().is_none_or(|(pattern, _)| pattern.is_match(key))
 }
 
 /// Of the maps that may stand here, the one that the entries come closest to. The first wins a tie.
-fn best_map<'s>(shapes: &'s [Shape], entries: &Entries) -> Option<&'s MapShape> {
+pub(super) fn best_map<'s>(shapes: &'s [Shape], entries: &Entries) -> Option<&'s MapShape> {
     let maps = shapes.iter().filter_map(|shape| match shape {
         Shape::Map(map) if map.may_be_empty || !entries.is_empty() => Some(map),
         _ => None,

@@ -82,7 +82,7 @@ impl Document {
         shapes: &Shapes,
     ) -> (Option<T>, Findings) {
         let mut findings = self.findings.clone();
-        let mut conformer = Conformer { shapes, findings: &mut findings, path: Path::default() };
+        let mut conformer = Conformer::new(shapes, &mut findings);
         if !self.whole
             && matches!(&self.root.content, Content::Map(sections) if sections.is_empty())
         {

@@ -2,6 +2,7 @@
 
 mod conform;
 mod document;
+mod indentation;
 mod parser;
 mod shape;
 mod source;
@@ -19,7 +20,7 @@ use tree::Tree;
 
 use crate::{
     Project,
-    check::{Findings, Path, Report, Segment, lint},
+    check::{Findings, Report, Segment, lint},
     compile::compile,
     format::Definition,
 };
@@ -65,8 +66,7 @@ impl Checked {
         // Rust's types do not hold ranges, such as that `attempts` is at least one.
         let mut findings = Findings::default();
         let tree = Tree::from_json(&serde_json::json!(definition));
-        Conformer { shapes: &SHAPES, findings: &mut findings, path: Path::default() }
-            .value(&tree, Shapes::ROOT);
+        Conformer::new(&SHAPES, &mut findings).value(&tree, Shapes::ROOT);
         let mut checked = Checked::read(definition);
         checked.project.take_if(|_| findings.has_errors());
         checked.report.diagnostics.extend(findings.all);
@@ -78,7 +78,7 @@ impl Checked {
         let mut findings = Findings::default();
         let stored = serde_json::to_vec(&definition).expect("a definition has only texts as keys");
         let project = compile(&definition, &Default::default(), stored, &mut findings);
-        lint(&definition, &mut findings);
+        lint(&definition, project.as_ref(), &mut findings);
         Checked {
             project: project.filter(|_| !findings.has_errors()),
             draft: Some(definition),

@@ -9,9 +9,12 @@ use super::{
     source::{MAX_FILE_BYTES, Source, Span},
     tree::{Content, Entries, Tree},
 };
-use crate::check::{
-    Lint,
-    codes::{DUPLICATE_KEY, INVALID_YAML, TOO_LARGE},
+use crate::{
+    check::{
+        Lint,
+        codes::{DUPLICATE_KEY, INVALID_YAML, TOO_LARGE},
+    },
+    format::Kind,
 };
 
 /// How deep maps and lists may nest.
@@ -184,13 +187,20 @@ impl Reader<'_> {
     }
 }
 
-/// A no-break space comes along with pasted text. It cannot be seen, and the parser trips a line later.
+/// Names the usual causes. A pasted no-break space cannot be seen, and the parser trips a line later.
 fn explain(mut problem: Problem, source: &Source) -> Problem {
     let lines = (1..).zip(source.body().lines()).skip(problem.span.line.saturating_sub(2) as usize);
     let pasted = lines.take(2).find(|(_, line)| line.contains('\u{a0}'));
     if let Some((number, _)) = pasted.filter(|_| problem.lint.code == INVALID_YAML.code) {
         problem.message +=
             &format!("; line {number} has a no-break space, which YAML does not count as a space");
+    }
+    let line = source.body().lines().nth(problem.span.line.saturating_sub(1) as usize);
+    let key = line.and_then(|line| Some(line.trim_start().split_once(':')?.0));
+    if let Some(key) =
+        key.filter(|key| problem.lint.code == INVALID_YAML.code && Kind::is_way_out(key))
+    {
+        problem.message += &format!("; is `{key}` indented as far as its node's other keys?");
     }
     problem
 }

@@ -29,6 +29,11 @@ impl<T> ByLanguage<T> {
         ByLanguage { fallback, fallback_language: Some(language), others: entries }
     }
 
+    pub fn languages(&self) -> impl Iterator<Item = &str> {
+        let others = self.others.iter().map(|(language, _)| language);
+        self.fallback_language.iter().chain(others).map(Name::as_str)
+    }
+
     /// The entry for `pt-BR` is that one, or else `pt`, or else any other Portuguese.
     pub fn get(&self, language: Option<&str>) -> &T {
         let Some(wanted) = language.filter(|_| !self.others.is_empty()) else {

@@ -3,7 +3,7 @@
 use std::{fs, io::Write, path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, bail};
-use turnwise::{LoadError, ProjectFiles};
+use turnwise::{LoadError, ProjectFiles, scenario::Suite};
 use turnwise_engine::format::Definition;
 
 /// The arguments of `init`.
@@ -16,11 +16,13 @@ pub struct Args {
 
 /// Writes the starter, and never over a file that exists.
 pub fn run(Args { folder }: Args) -> anyhow::Result<ExitCode> {
-    let schema = format!("{:#}\n", Definition::json_schema());
+    let [schema, test_schema] =
+        [Definition::json_schema(), Suite::json_schema()].map(|json| format!("{json:#}\n"));
     let files = [
         ("project.yaml", include_str!("project.yaml")),
         ("project.test.yaml", include_str!("project.test.yaml")),
         ("turnwise.schema.json", schema.as_str()),
+        ("turnwise.test.schema.json", test_schema.as_str()),
     ]
     .map(|(name, text)| (folder.join(name), text));
 

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=turnwise.test.schema.json
 # Run these with `turnwise test`. They need no model: `model` scripts what one would answer.
 scenarios:
   - name: a customer books a table

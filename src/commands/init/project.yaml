@@ -2,6 +2,9 @@
 name: restaurant
 start: book_table
 
+# Where "today" is. Write your own, such as America/New_York.
+timezone: UTC
+
 # With a model, "a table for four on Friday" answers two questions at once.
 # The flow also runs without one.
 repair: true
@@ -10,7 +13,7 @@ variables:
   guests: {type: integer, minimum: 1, maximum: 12, description: how many people are coming}
   day: {type: string, format: date, description: the day of the visit}
 
-# An agent needs a model: set OPENAI_API_KEY, or OPENAI_BASE_URL and OPENAI_MODEL.
+# An agent needs a model: set OPENAI_MODEL, with OPENAI_API_KEY or OPENAI_BASE_URL.
 agents:
   host:
     trigger: The customer asks about the menu, prices or opening hours.

@@ -12,6 +12,7 @@ use crate::{
 };
 
 mod agent_only_tool;
+mod button_does_not_fit;
 mod description_names_destination;
 mod duplicate_outcome;
 mod duplicate_response_exit;
@@ -19,6 +20,7 @@ mod duplicate_transition;
 mod endless_loop;
 mod exits_as_values;
 mod failure_looks_like_success;
+mod incomplete_channel;
 mod misplaced_way_out;
 mod missing_description;
 mod missing_result;
@@ -42,6 +44,7 @@ mod tool_not_attached;
 mod transfer_not_last;
 mod unreachable_node;
 mod value_does_not_fit;
+mod wait_can_be_lost;
 mod wrong_arguments;
 mod wrong_flow_kind;
 
@@ -49,6 +52,7 @@ type Check = fn(&Subject, &mut Findings);
 
 pub(super) const ALL: &[(&Lint, Check)] = &[
     (&agent_only_tool::LINT, agent_only_tool::check),
+    (&button_does_not_fit::LINT, button_does_not_fit::check),
     (&description_names_destination::LINT, description_names_destination::check),
     (&duplicate_outcome::LINT, duplicate_outcome::check),
     (&duplicate_response_exit::LINT, duplicate_response_exit::check),
@@ -56,6 +60,7 @@ pub(super) const ALL: &[(&Lint, Check)] = &[
     (&endless_loop::LINT, endless_loop::check),
     (&exits_as_values::LINT, exits_as_values::check),
     (&failure_looks_like_success::LINT, failure_looks_like_success::check),
+    (&incomplete_channel::LINT, incomplete_channel::check),
     (&misplaced_way_out::LINT, misplaced_way_out::check),
     (&missing_description::LINT, missing_description::check),
     (&missing_result::LINT, missing_result::check),
@@ -79,6 +84,7 @@ pub(super) const ALL: &[(&Lint, Check)] = &[
     (&transfer_not_last::LINT, transfer_not_last::check),
     (&unreachable_node::LINT, unreachable_node::check),
     (&value_does_not_fit::LINT, value_does_not_fit::check),
+    (&wait_can_be_lost::LINT, wait_can_be_lost::check),
     (&wrong_arguments::LINT, wrong_arguments::check),
     (&wrong_flow_kind::LINT, wrong_flow_kind::check),
 ];

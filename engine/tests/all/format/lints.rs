@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fmt::Write};
 
 use turnwise_engine::check::{Lint, Severity};
 
-use super::codes;
+use super::{codes, findings};
 
 const GOOD: &str = "
 start: desk
@@ -38,11 +38,22 @@ flows:
 const AGREED: &str = "{outcome: agreed, description: the customer agrees, to: done}";
 const DECLINED: &str =
     "          - {outcome: declined, description: the customer declines, to: back}\n";
+const PAUSE: &str =
+    "  hours: {trigger: opening hours, start: a, nodes: {a: {say: At 9, next: b}, b: {end: }}}
+  remind: {trigger: {event: due}, start: a, nodes: {a: {run: pause, next: b}, b: {end: }}}
+  pause: {start: a, nodes: {a: {wait: {for: 1d}, next: b}, b: {end: }}}
+  helper:";
 const HELLO: &str = "say: Hello";
 
 /// The code, the text to replace, and its replacement. `+` adds exits.
 const CASES: &[(&str, &str, &str)] = &[
     ("agent-only-tool", HELLO, "call: {tool: look}"),
+    ("button-does-not-fit", HELLO, "ask: {text: Well, into: count, buttons: [1, 2, More]}"),
+    (
+        "button-does-not-fit",
+        HELLO,
+        "ask: {text: Well, into: count, retry: {buttons: [{id: few, label: 1}]}}",
+    ),
     ("conflicting-keys", HELLO, "say: Hello, set: {count: 1}"),
     ("conflicting-keys", "native: true", "native: true, call_control: hang_up"),
     ("description-names-destination", "the customer agrees", "go to the last step"),
@@ -71,6 +82,11 @@ const CASES: &[(&str, &str, &str)] = &[
         "on_error: sorry\n      sorry: {say: Sorry, next: back}",
         "on_error: done",
     ),
+    (
+        "incomplete-channel",
+        "start: desk",
+        "start: desk\nchannels: {chat: {kind: slack, token_env: TOKEN}}",
+    ),
     ("invalid-pattern", "+", "{selectors: [{text: '('}], to: done}"),
     ("invalid-pattern", "+", "{selectors: [{text: '(a{1000}){1000}'}], to: done}"),
     ("invalid-pattern", "+", "{selectors: [{css: '..a'}], to: done}"),
@@ -81,6 +97,8 @@ const CASES: &[(&str, &str, &str)] = &[
     ("invalid-template", HELLO, "say: '{% if %}'"),
     ("invalid-value", "type: integer", "type: integer, default: many"),
     ("invalid-value", HELLO, "say: Hello, allow: [unknown-node]"),
+    ("invalid-value", "start: desk", "start: desk\ntimezone: Europe/Berln"),
+    ("invalid-value", "start: desk", "start: desk\ntimezone: '+02:00'"),
     ("invalid-yaml", "start: desk", "start: 'desk"),
     ("misplaced-way-out", HELLO, "say: Hello, on_timeout: done"),
     ("missing-description", "description: the customer agrees, ", ""),
@@ -103,6 +121,20 @@ const CASES: &[(&str, &str, &str)] = &[
         "no-unhappy-path",
         "declined, description: the customer declines",
         "paid, description: the customer has paid",
+    ),
+    ("not-a-template", HELLO, "say: 'You have {count}, or {{ count }}'"),
+    ("not-a-template", HELLO, "say: {text: Well, buttons: ['${input.text}']}"),
+    ("not-a-template", HELLO, "call: {tool: save, args: {id: '{count}'}}"),
+    ("not-a-template", "native: true", "http: {url: 'https://shop.example/{id}'}"),
+    (
+        "not-a-template",
+        "native: true",
+        "http: {url: 'https://shop.example', headers: {Key: '${KEY}'}}",
+    ),
+    (
+        "not-a-template",
+        "native: true",
+        "http: {url: 'https://shop.example', headers: {Key: $SHOP_KEY}}",
     ),
     (
         "not-in-tool-flow",
@@ -159,6 +191,7 @@ const CASES: &[(&str, &str, &str)] = &[
     ("unwired-exit", "on_error: sorry\n      sorry: {say: Sorry, next: back}", ""),
     ("unwired-exit", "+", "{response: true}"),
     ("value-does-not-fit", HELLO, "set: {count: many}"),
+    ("wait-can-be-lost", "  helper:", PAUSE),
     ("wrong-arguments", HELLO, "call: {tool: save}"),
     ("wrong-flow-kind", "flow: main", "flow: helper"),
     ("wrong-flow-kind", "run_flow: helper", "run_flow: main"),
@@ -180,6 +213,57 @@ fn each_mistake_gives_its_own_finding_and_no_other() {
     let found = CASES.iter().map(|(code, from, to)| (code, to, codes(&changed(from, to))));
     let wrong: Vec<_> = found.filter(|(code, _, found)| found != &[**code]).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn what_only_looks_like_a_mistake_gives_no_finding() {
+    let exit = "exits: [{selectors: [{button: More}], to: done}]";
+    for (from, to) in [
+        (
+            HELLO,
+            "ask: {text: 'How many tickets?', into: count, buttons: [1, two, 3 tickets, {id: 4, label: More}]}",
+        ),
+        (HELLO, &format!("ask: {{text: Well, into: count, buttons: [1, More]}}, {exit}")),
+        (HELLO, "say: '{other} ${PRICE} $5 {{count}} {% raw %}{count}{% endraw %}'"),
+        (
+            "native: true",
+            "http: {url: 'https://shop.example', body: {query: 'query($id: ID) { id }'}}",
+        ),
+        (
+            "start: desk",
+            "start: desk\nchannels: {chat: {kind: telegram, token_env: TOKEN, polling: true}}",
+        ),
+        ("  helper:", &PAUSE.replace("{event: due},", "{event: due}, interruption: stop,")),
+        ("  helper:", &PAUSE.replace("pause: {", "pause: {interruption: never, ")),
+        ("  helper:", &PAUSE.replace("trigger: opening hours, ", "")),
+    ] {
+        assert_eq!(codes(&changed(from, to)), [""; 0], "{to}");
+    }
+}
+
+#[test]
+fn a_key_that_is_indented_wrongly_is_told_where_it_belongs() {
+    const GREET: &str = "greet: {say: Hello, next: talk}";
+    for (to, hint) in [
+        ("greet: {ask: {text: Well, into: count, next: talk}}", "`next` belongs beside `ask`"),
+        ("greet: {say: {text: Hello, next: talk}}", "`next` belongs beside `say`"),
+        ("greet: {wait: {for: 1h, next: talk}}", "`next` belongs beside `wait`"),
+        ("greet: {ask: {text: Well}, into: count, next: talk}", "`into` belongs inside `ask`"),
+    ] {
+        let found = findings(&changed(GREET, to));
+        assert_eq!(found.iter().map(|it| &it.message).collect::<Vec<_>>(), [hint]);
+    }
+    for (to, hint) in [
+        ("greet: {set: {count: 1, next: talk}}", "Indent `next` as far as `set`"),
+        ("greet:\n        say: Hello\n          next: talk", "is `next` indented as far as"),
+        ("greet:\n        say: Hello\n      next: talk", "Indent `next` as far as the other keys"),
+    ] {
+        let found = findings(&changed(GREET, to));
+        assert!(
+            found.iter().any(|it| it.message.contains(hint) || it.help.contains(hint)),
+            "{found:#?}"
+        );
+    }
 }
 
 #[test]
