@@ -12,6 +12,7 @@ mod init;
 mod load;
 #[cfg(feature = "gateway")]
 mod mcp;
+mod notices;
 mod schema;
 #[cfg(feature = "gateway")]
 mod serve;
@@ -20,6 +21,7 @@ mod test;
 use std::process::ExitCode;
 
 use default_store::default_store;
+use notices::notices;
 
 /// What the user asked for.
 #[derive(clap::Subcommand)]
@@ -42,7 +44,7 @@ pub enum Command {
     Load(load::Args),
     /// Draw a project's flows, as a Mermaid chart
     Graph(graph::Args),
-    /// Print the JSON Schema of project files, for editors
+    /// Print the JSON Schema of project or scenario files, for editors
     Schema(schema::Args),
     /// Copy a SQLite store, also while it is being served
     Backup(backup::Args),

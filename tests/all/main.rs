@@ -8,6 +8,8 @@ mod embedding;
 mod examples;
 #[cfg(all(unix, feature = "gateway"))]
 mod load;
+#[cfg(feature = "gateway")]
+mod notices;
 mod project_commands;
 #[cfg(all(unix, feature = "gateway", feature = "postgres"))]
 mod replicas;

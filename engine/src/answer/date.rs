@@ -9,7 +9,11 @@ use jiff::{
 use regex::Regex;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use super::{Setting, number::lists};
+use super::{
+    Setting,
+    number::lists,
+    question::{Tense, pattern},
+};
 use crate::project::{primary, region, rfc3339};
 
 // English, German, Spanish, French, Italian, Dutch, Portuguese and Russian, without accents.
@@ -71,7 +75,7 @@ impl Format {
     pub fn read(self, text: &str, setting: &Setting) -> Option<String> {
         let text: String = text.to_lowercase().nfd().filter(|c| !is_combining_mark(*c)).collect();
         let now = setting.project.zone.at(setting.now);
-        let date = |text: &str| date(text, now.date(), setting.language);
+        let date = |text: &str| date(text, now.date(), setting);
         match self {
             Format::Date => date(&text).map(|date| date.to_string()),
             Format::Time => {
@@ -95,8 +99,7 @@ impl Format {
 
 /// Runs of digits and runs of letters, without the words that mean nothing.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    static WORD: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"[0-9]+|[^0-9\s.,/!-]+").expect("the pattern is well formed"));
+    static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+|[^0-9\s.,/!-]+"));
     WORD.find_iter(text).map(|word| word.as_str()).filter(|word| !lists(FILLERS, word))
 }
 
@@ -145,55 +148,70 @@ fn parts(text: &str) -> Option<Parts<'_>> {
     Some(parts)
 }
 
-fn date(text: &str, today: Date, language: Option<&str>) -> Option<Date> {
+fn date(text: &str, today: Date, setting: &Setting) -> Option<Date> {
+    let tense = setting.question.tense;
     let parts = parts(text)?;
     let number = |digits: &str| digits.parse::<i16>().ok();
     let on = |year: Option<&str>, month: i16, day: &str| {
         let on = |year| Date::new(year, month.try_into().ok()?, number(day)?.try_into().ok()?).ok();
         match year {
             Some(year) if year.len() == 4 => on(number(year)?),
-            // Two digits mean the year that is at most twenty years ahead.
+            // Two digits mean the year that is at most twenty years ahead, or else the latest such year.
             Some(year) if year.len() == 2 => {
-                let latest = today.year() + 20;
+                let latest = today.year() + if tense == Tense::Ahead { 20 } else { 0 };
                 on(latest - (latest - number(year)?).rem_euclid(100))
             }
             Some(_) => None,
-            None => (today.year()..=today.year() + 8).filter_map(on).find(|date| *date >= today),
-        }
-    };
-    let date = match (&parts.numbers[..], parts.month, parts.relative) {
-        ([], None, Some(days)) => today.checked_add(days.days()).ok()?,
-        // On a Friday, "Friday" may be today or in a week.
-        ([], None, None) => {
-            let days = (parts.weekday? - today.weekday().to_monday_zero_offset()).rem_euclid(7);
-            today.checked_add(days.days()).ok().filter(|_| days > 0)?
-        }
-        (_, _, Some(_)) => return None,
-        ([day], Some(month), _) => on(None, month, day)?,
-        ([year, day], Some(month), _) if year.len() == 4 => on(Some(year), month, day)?,
-        // Two short numbers are a day and a year only with the month between them: "3-14 March" is a range.
-        ([day, year], Some(month), _) if year.len() == 4 || parts.numbers_before_month == 1 => {
-            on(Some(year), month, day)?
-        }
-        ([year, month, day], None, _) if year.len() == 4 => on(Some(year), number(month)?, day)?,
-        ([first, second, year @ ..], None, _) if year.len() <= 1 => {
-            let year = year.first().copied();
-            let (day_first, month_first) =
-                (on(year, number(second)?, first), on(year, number(first)?, second));
-            match (day_first, month_first) {
-                _ if parts.largest_first => month_first.filter(|_| year.is_none())?,
-                (Some(one), Some(other)) if one != other => {
-                    if puts_day_first(language?)? {
-                        one
-                    } else {
-                        other
-                    }
+            // A leap day can be eight years away.
+            None => match tense {
+                Tense::Ahead => {
+                    (today.year()..=today.year() + 8).filter_map(on).find(|date| *date >= today)
                 }
-                _ => day_first.or(month_first)?,
-            }
+                Tense::Past => {
+                    (today.year() - 8..=today.year()).filter_map(on).rfind(|date| *date <= today)
+                }
+                Tense::Birth => None,
+            },
         }
-        _ => return None,
     };
+    let date =
+        match (&parts.numbers[..], parts.month, parts.relative) {
+            ([], None, Some(days)) => today.checked_add(days.days()).ok()?,
+            // On a Friday, "Friday" may be today or in a week.
+            ([], None, None) => {
+                let days = (parts.weekday? - today.weekday().to_monday_zero_offset()).rem_euclid(7);
+                let days = match tense {
+                    _ if days == 0 => return None,
+                    Tense::Ahead => days,
+                    Tense::Past => days - 7,
+                    Tense::Birth => return None,
+                };
+                today.checked_add(days.days()).ok()?
+            }
+            (_, _, Some(_)) => return None,
+            ([day], Some(month), _) => on(None, month, day)?,
+            ([year, day], Some(month), _) if year.len() == 4 => on(Some(year), month, day)?,
+            // Two short numbers are a day and a year only with the month between them: "3-14 March" is a range.
+            ([day, year], Some(month), _) if year.len() == 4 || parts.numbers_before_month == 1 => {
+                on(Some(year), month, day)?
+            }
+            ([year, month, day], None, _) if year.len() == 4 => {
+                on(Some(year), number(month)?, day)?
+            }
+            ([first, second, year @ ..], None, _) if year.len() <= 1 => {
+                let year = year.first().copied();
+                let (day_first, month_first) =
+                    (on(year, number(second)?, first), on(year, number(first)?, second));
+                match (day_first, month_first) {
+                    _ if parts.largest_first => month_first.filter(|_| year.is_none())?,
+                    (Some(one), Some(other)) if one != other => {
+                        if puts_day_first(setting.language?)? { one } else { other }
+                    }
+                    _ => day_first.or(month_first)?,
+                }
+            }
+            _ => return None,
+        };
     parts
         .weekday
         .is_none_or(|weekday| weekday == date.weekday().to_monday_zero_offset())
@@ -216,8 +234,7 @@ fn split_time(text: &str) -> Option<(String, Time)> {
         let twelve_hour = r"(?<hour>[0-9]{1,2})(?:[:.](?<minute>[0-9]{2}))?\s*(?<half>[ap])\.?m\b";
         let full_day =
             r"(?<h>[0-9]{1,2})(?:[:h](?<m>[0-9]{2})(?::(?<s>[0-9]{2}))?(?:\s*uhr)?|\s*(?:h|uhr))\b";
-        Regex::new(&format!(r"(?:\b|t)(?:{twelve_hour}|{full_day})"))
-            .expect("the pattern is well formed")
+        pattern(&format!(r"(?:\b|t)(?:{twelve_hour}|{full_day})"))
     });
     let found = TIME.captures(text)?;
     let number = |name| found.name(name).and_then(|digits| digits.as_str().parse::<i8>().ok());

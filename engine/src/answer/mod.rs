@@ -2,12 +2,13 @@
 
 mod date;
 mod number;
+mod question;
 mod text;
 mod unit;
 
+pub(crate) use question::Question;
 use serde_json::Value;
 pub(crate) use text::fold;
-pub(crate) use unit::Units;
 
 use crate::{
     Project, Text, Time,
@@ -22,8 +23,7 @@ pub(crate) struct Setting<'a> {
     pub language: Option<&'a str>,
     pub now: Time,
     pub project: &'a Project,
-    /// What the question asks for a number of.
-    pub units: &'a Units,
+    pub question: &'a Question,
 }
 
 /// The readings that a schema calls for, worked out once.
@@ -69,10 +69,6 @@ impl Reader {
         variants.flatten().for_each(|variant| self.learn(variant));
     }
 
-    pub fn takes_numbers(&self) -> bool {
-        self.number
-    }
-
     pub fn read(&self, answer: &str, schema: &Schema, setting: &Setting) -> Option<Value> {
         let answer = text::trim(answer);
         if answer.is_empty() {
@@ -103,7 +99,7 @@ impl Reader {
             let answer = text::plain(answer);
             let answer = answer.trim_end_matches(['.', '!', ' ']);
             let read = |amount: &str| number::read(amount, setting.language);
-            read(answer).or_else(|| read(&setting.units.strip(answer)?))
+            read(answer).or_else(|| read(&setting.question.units.strip(answer)?))
         };
         self.number
             .then(number)

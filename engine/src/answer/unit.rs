@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use heck::ToSnakeCase;
 use regex::Regex;
 
-use super::number::lists;
+use super::{number::lists, question::pattern};
 
 /// The signs, codes and names of each currency, in the singular.
 const CURRENCIES: [&str; 11] = [
@@ -29,7 +29,7 @@ const COUNTING: &str = "n no nr num number of count total qty quantity amount";
 
 /// What a question asks for a number of.
 #[derive(Default)]
-pub(crate) struct Units {
+pub(super) struct Units {
     /// In lower case.
     nouns: Vec<String>,
     /// The currencies that an answer may name.
@@ -37,8 +37,8 @@ pub(crate) struct Units {
 }
 
 impl Units {
-    /// `wordings` are the question in each language, and its variable's description.
-    pub fn of<'a>(variable: &str, wordings: impl Iterator<Item = &'a str>) -> Units {
+    /// `wordings` are in lower case.
+    pub fn of(variable: &str, wordings: &[String]) -> Units {
         static COUNTED: LazyLock<Regex> = LazyLock::new(|| {
             pattern(
                 r"\b(?:how many|number of|wie ?viele|cu[aá]nt[oa]s|quant[ieoa]s?|combien d[e'’]|hoeveel)\b ?(\w*)",
@@ -54,7 +54,6 @@ impl Units {
 
         let name = variable.to_snake_case();
         let named: Vec<_> = name.split('_').filter(|word| !lists(COUNTING, word)).collect();
-        let wordings: Vec<_> = wordings.map(|text| text.trim().to_lowercase()).collect();
         let asked = wordings.iter().filter_map(|text| {
             // A question that counts two things has no one unit.
             let mut counted = COUNTED.captures_iter(text);
@@ -100,10 +99,6 @@ impl Units {
         };
         Some(format!("{minus}{}", amount.trim()))
     }
-}
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the pattern is well formed")
 }
 
 fn is_sign(c: char) -> bool {

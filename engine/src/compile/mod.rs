@@ -29,7 +29,7 @@ use crate::{
         codes::{INVALID_VALUE, MISSING_KEY, UNKNOWN_FLOW},
     },
     format::{self, Definition},
-    project::{AgentId, FlowId, Limits, Listings, Named, Schema, Target, ZONES, Zone},
+    project::{AgentId, FlowId, Limits, Listings, Named, Schema, Target, Variable, ZONES, Zone},
     template::from_json,
 };
 
@@ -43,6 +43,7 @@ pub(crate) fn compile(
     let mut compiler = Compiler {
         zone: zone(definition, findings),
         has_dates: false,
+        variables: Named::default(),
         definition,
         listings,
         entries: Default::default(),
@@ -60,7 +61,7 @@ pub(crate) fn compile(
     };
     compiler.check_names();
     let start = compiler.start();
-    let variables = compiler.each("variables", &definition.variables, Compiler::variable);
+    compiler.variables = compiler.each("variables", &definition.variables, Compiler::variable);
     let (tools, mcp_servers) = compiler.tools();
     let agents = compiler.each("agents", &definition.agents, Compiler::agent);
     let flows = compiler.each("flows", &definition.flows, Compiler::flow);
@@ -72,7 +73,7 @@ pub(crate) fn compile(
             digest.iter().take(8).fold(0, |version, byte| version << 8 | u64::from(*byte)),
         ),
         start,
-        variables,
+        variables: compiler.variables,
         agents,
         flows,
         tools,
@@ -101,6 +102,7 @@ struct Compiler<'a> {
     constants: Named<minijinja::Value>,
     zone: Zone,
     has_dates: bool,
+    variables: Named<Variable>,
     limits: Limits,
     css: Named<scraper::Selector>,
     /// By their source: a large project repeats them, and each is slow to build.

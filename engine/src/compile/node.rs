@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{Compiler, flow::Site};
 use crate::{
-    answer::{Reader, Units},
+    answer::Question,
     check::{
         Path,
         codes::{CONFLICTING_KEYS, INVALID_VALUE, MISSING_KEY, UNKNOWN_VARIABLE, UNWIRED_EXIT},
@@ -45,15 +45,10 @@ impl<'a> Compiler<'a> {
         VariableId(0)
     }
 
-    fn units(&self, ask: &format::Ask) -> Units {
-        let Some(variable) = self.definition.variables.get(&ask.into) else {
-            return Units::default();
-        };
-        if !Reader::for_schema(&variable.schema.clone().into()).takes_numbers() {
-            return Units::default();
-        }
-        let description = variable.schema.get("description").and_then(|text| text.as_str());
-        Units::of(&ask.into, ask.text.texts().chain(description))
+    fn meaning(&self, ask: &format::Ask) -> Question {
+        let Some(variable) = self.variables.get(&ask.into) else { return Question::default() };
+        let description = variable.schema.json["description"].as_str();
+        Question::new(&ask.into, &variable.reader, ask.text.texts().chain(description))
     }
 
     fn kind(&mut self, node: &'a format::Node, site: &Site) -> NodeKind {
@@ -64,7 +59,7 @@ impl<'a> Compiler<'a> {
             Keys { ask: Some(ask), .. } => NodeKind::Ask(Box::new(AskNode {
                 question: self.full_message(Some(&ask.text), &ask.buttons, &ask.channel, path),
                 into: self.variable_id(&ask.into, path.key("into")),
-                units: self.units(ask),
+                meaning: self.meaning(ask),
                 retry: self.optional_message(&ask.retry, path, "retry"),
                 attempts: ask.attempts.unwrap_or(DEFAULT_ATTEMPTS),
                 timeout: self.deadline(&ask.timeout, path, "timeout"),

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Approver, Name,
-    answer::Units,
+    answer::Question,
     model::Offer,
     template::{Condition, Deadline, Template, ValueTemplate},
 };
@@ -70,7 +70,8 @@ pub(crate) struct AskNode {
     /// The text, with the ask's buttons.
     pub question: MessageTemplate,
     pub into: VariableId,
-    pub units: Units,
+    /// What its text says about the answer.
+    pub meaning: Question,
     pub retry: Option<MessageTemplate>,
     pub attempts: u32,
     pub timeout: Option<Deadline>,

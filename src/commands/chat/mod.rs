@@ -62,7 +62,10 @@ pub async fn run(args: Args) -> anyhow::Result<ExitCode> {
     let id = args.conversation.unwrap_or_else(|| format!("chat-{}", turnwise.now()));
     let heading =
         Scenario { start: args.start.map(Into::into), channel: CHANNEL, ..Scenario::default() };
-    let (keyboard, screen) = keyboard::open(args.trace)?;
+    let (keyboard, mut screen) = keyboard::open(args.trace)?;
+    for notice in super::notices(&turnwise.project()) {
+        screen.warn(&format!("warning: {notice}"));
+    }
     let ended = async {
         Chat::open(turnwise.clone(), id, screen, heading, files.folder).await?.talk(keyboard).await
     };

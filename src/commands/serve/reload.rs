@@ -21,6 +21,7 @@ pub async fn keep_current(
     watch: bool,
 ) {
     let mut tried = Some(sources);
+    log_notices(&gateway);
     loop {
         tokio::select! {
             _ = hangup.recv() => {}
@@ -33,12 +34,21 @@ pub async fn keep_current(
             anyhow::Ok(version)
         };
         match reload.await {
-            Ok(version) => tracing::info!(%version, "reloaded"),
+            Ok(version) => {
+                log_notices(&gateway);
+                tracing::info!(%version, "reloaded");
+            }
             Err(error) => tracing::error!(
                 error = format!("{error:#}"),
                 "not reloaded; the last good version goes on"
             ),
         }
+    }
+}
+
+fn log_notices(gateway: &Gateway) {
+    for notice in crate::commands::notices(&gateway.turnwise().project()) {
+        tracing::warn!("{notice}");
     }
 }
 

@@ -68,7 +68,7 @@ fn fits(project: &Project, ask: &AskNode, id: &str, label: &Localized) -> bool {
     let mut languages = [usual].into_iter().chain(written.map(Some));
     variable.schema.accepts(&id.into())
         || languages.any(|language| {
-            let setting = |now| Setting { language, now, project, units: &ask.units };
+            let setting = |now| Setting { language, now, project, question: &ask.meaning };
             DAYS.into_iter().any(|now| variable.read(id, &setting(now)).is_some())
         })
 }

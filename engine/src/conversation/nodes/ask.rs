@@ -179,9 +179,9 @@ impl<'a> Stepper<'a> {
         text: &str,
     ) -> Option<Value> {
         let text = Some(text.trim()).filter(|text| !text.is_empty())?;
-        let (project, units) = (&**place.project, &ask.units);
+        let (project, question) = (&**place.project, &ask.meaning);
         project[ask.into]
-            .read(text, &Setting { language: self.language(), now: self.now, project, units })
+            .read(text, &Setting { language: self.language(), now: self.now, project, question })
     }
 
     pub(in crate::conversation) fn answer_or_retry(

@@ -154,6 +154,23 @@ fn dates_are_read_as_the_next_such_day() {
 }
 
 #[test]
+fn a_question_about_the_past_gets_no_date_in_the_future() {
+    for (question, cases) in [
+        (
+            "When did you buy it?",
+            json!({"3 March": "2029-03-03", "1 March": "2030-03-01", "Monday": "2030-02-25", "Friday": null}),
+        ),
+        (
+            "What is your date of birth?",
+            json!({"3 March": null, "Monday": null, "24.12.45": "1945-12-24", "3 March 1990": "1990-03-03"}),
+        ),
+        ("When did you want to come?", json!({"3 March": "2030-03-03", "Monday": "2030-03-04"})),
+    ] {
+        assert_stores(&project(question, "{type: string, format: date}", "null"), cases);
+    }
+}
+
+#[test]
 fn a_doubtful_date_is_asked_again() {
     let cases = json!({
         "3/4": null, "01/02/2031": null, "31 February": null, "Friday": null, "next Monday": null, "March": null,

@@ -49,6 +49,26 @@ impl OpenAi {
         OpenAi { environment, ..OpenAi::default() }
     }
 
+    /// What to set, for each model that the project has or its agents need, and that cannot be asked as things stand.
+    pub fn missing_settings(&self, project: &Project) -> Vec<String> {
+        let definition = project.definition();
+        let steps = definition
+            .flows
+            .values()
+            .flat_map(|flow| flow.nodes.values())
+            .flat_map(|node| &node.agent);
+        let mut chosen = definition
+            .agents
+            .values()
+            .map(|agent| &agent.model)
+            .chain(steps.map(|step| &step.model));
+        let is_implied = !definition.models.contains_key(DEFAULT)
+            && chosen.any(|model| model.as_deref().is_none_or(|name| name == DEFAULT));
+        let implied = is_implied.then(Default::default);
+        let all = definition.models.values().chain(&implied);
+        all.filter_map(|settings| Address::resolve(settings, &self.environment).err()).collect()
+    }
+
     fn endpoint(&self, project: &Project, name: &str) -> Result<Arc<Endpoint>, ModelError> {
         let unset = Default::default();
         let settings = project.definition().models.get(name).unwrap_or(&unset);
