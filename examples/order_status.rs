@@ -9,6 +9,7 @@ struct Lookup {
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
     let project = turnwise::Project::from_yaml(include_str!("order_status.yaml"))?;
     let turnwise = turnwise::Builder::new(project)
+        .store_at("memory")
         .tool("find_order", |Lookup { order }| async move { Ok(format!("{order} arrives today")) })
         .start()
         .await?;

@@ -13,12 +13,12 @@ use turnwise_providers::{
     tools::{CallContext, Toolbox},
 };
 
-/// Sets up a [`Turnwise`]. Unless told otherwise, it keeps conversations in memory, asks the OpenAI-compatible model
-/// that the project or the environment names, and runs the project's `http` tools.
+/// Sets up a [`Turnwise`]. It must be given a store. Unless told otherwise, it asks the OpenAI-compatible model that
+/// the project or the environment names, and runs the project's `http` tools.
 #[must_use]
 pub struct Builder {
     project: Arc<Project>,
-    store: StoreChoice,
+    store: Option<StoreChoice>,
     model: Option<Arc<dyn Model>>,
     toolbox: Toolbox,
     tools: Option<Arc<dyn Tool>>,
@@ -37,7 +37,7 @@ impl Builder {
     pub fn new(project: impl Into<Arc<Project>>) -> Builder {
         Builder {
             project: project.into(),
-            store: StoreChoice::At("memory".into()),
+            store: None,
             model: None,
             toolbox: Toolbox::new(),
             tools: None,
@@ -49,12 +49,12 @@ impl Builder {
 
     /// Keeps conversations at a SQLite path, at a `postgres://` URL, or in `memory`.
     pub fn store_at(self, location: impl Into<String>) -> Builder {
-        Builder { store: StoreChoice::At(location.into()), ..self }
+        Builder { store: Some(StoreChoice::At(location.into())), ..self }
     }
 
     /// Keeps conversations in this store.
     pub fn store(self, store: Arc<dyn Store>) -> Builder {
-        Builder { store: StoreChoice::Open(store), ..self }
+        Builder { store: Some(StoreChoice::Open(store)), ..self }
     }
 
     /// Lets this model answer for every agent.
@@ -112,7 +112,7 @@ impl Builder {
         Builder { settings, ..self }
     }
 
-    /// Opens the store and starts. It fails if the project has a `native` tool that is not registered.
+    /// Opens the store and starts. It fails with no store, or with a `native` tool that is not registered.
     pub async fn start(self) -> Result<Turnwise, Error> {
         let (project, ports, settings) = self.into_parts().await?;
         Turnwise::start(project, ports, settings).await
@@ -120,8 +120,10 @@ impl Builder {
 
     /// Opens the store, and gives what [`Turnwise::start`] or a gateway starts with.
     pub async fn into_parts(self) -> Result<(Arc<Project>, Ports, Settings), Error> {
+        // Memory would lose conversations without a word, and a library should not pick a file to write.
+        let no_store = "choose a store with `store_at`: a SQLite path, a postgres:// URL, or `memory` for one that is lost at exit";
         let ports = Ports {
-            store: match self.store {
+            store: match self.store.ok_or_else(|| Error::Setup(no_store.into()))? {
                 StoreChoice::At(location) => stores::open(&location).await?,
                 StoreChoice::Open(store) => store,
             },

@@ -22,6 +22,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/document_answers");
     let passages = read_passages(&folder.join("documents"))?;
     let turnwise = turnwise::Builder::new(turnwise::load(&folder)?)
+        .store_at("memory")
         .tool("search_documents", move |search: Search| {
             std::future::ready(Ok(best_passage(&passages, &search.question).cloned()))
         })

@@ -81,8 +81,10 @@ impl Workbench {
 
     async fn up_to_date(&self) -> anyhow::Result<&Turnwise> {
         let project = Arc::new(turnwise::load(&self.project)?);
-        let turnwise =
-            self.trial.get_or_try_init(|| turnwise::Builder::new(project.clone()).start()).await?;
+        let turnwise = self
+            .trial
+            .get_or_try_init(|| turnwise::Builder::new(project.clone()).store_at("memory").start())
+            .await?;
         if turnwise.project().version() != project.version() {
             turnwise.reload(project).await?;
         }

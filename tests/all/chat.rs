@@ -140,7 +140,7 @@ async fn a_conversation_with_agents_and_a_pin_becomes_a_scenario_without_the_pin
         entry().exit("slot_chosen").data(json!({"slot": "Friday 13-17"})),
         entry().say("Anything else?"),
     ];
-    let builder = Builder::new(turnwise::load("tests/rules/bikeshop").unwrap());
+    let builder = Builder::new(turnwise::load("tests/rules/bikeshop").unwrap()).store_at("memory");
     let file = recorded(builder, script, &["Bring R311 home", "9052", "Friday", "yes"]).await;
     assert!(file.contains("comes home Friday 13-17") && !file.contains("9052"), "{file}");
 }
@@ -148,6 +148,7 @@ async fn a_conversation_with_agents_and_a_pin_becomes_a_scenario_without_the_pin
 #[tokio::test]
 async fn what_a_tool_answered_becomes_its_stand_in() {
     let builder = Builder::new(turnwise::load("tests/rules/sensitive").unwrap())
+        .store_at("memory")
         .tool("unlock", |_: serde_json::Value| async { Ok("card 12 is unlocked") });
     let script = vec![ScriptEntry::default().say("Done.")];
     let file = recorded(builder, script, &["Hello", "it is 98765", "4417"]).await;

@@ -7,8 +7,16 @@ fn order_status() -> Builder {
 }
 
 #[tokio::test]
-async fn a_native_tool_that_is_not_registered_is_an_error_at_start() {
+async fn it_does_not_start_until_a_store_is_chosen() {
     let Err(Error::Setup(message)) = order_status().start().await else { panic!("it started") };
+    assert!(message.contains("`store_at`"), "{message}");
+}
+
+#[tokio::test]
+async fn a_native_tool_that_is_not_registered_is_an_error_at_start() {
+    let Err(Error::Setup(message)) = order_status().store_at("memory").start().await else {
+        panic!("it started")
+    };
     assert!(message.contains("`find_order`") && message.contains("register"), "{message}");
 }
 

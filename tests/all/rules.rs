@@ -107,6 +107,7 @@ async fn a_selector_that_matches_during_a_model_call_cancels_it() {
         [(Input::text("stop"), "stopped"), (Input::event("payment_failed"), "second")]
     {
         let turnwise = Builder::new(rules("selectors"))
+            .store_at("memory")
             .model(NeverAnswers)
             .tool("check_stock", |_: serde_json::Value| async { Ok(0) })
             .start()
@@ -122,6 +123,7 @@ async fn a_selector_that_matches_during_a_model_call_cancels_it() {
 #[tokio::test]
 async fn sensitive_answers_are_masked_in_the_transcript_the_log_and_the_view() {
     let turnwise = Builder::new(rules("sensitive"))
+        .store_at("memory")
         .model(ScriptedModel::new([ScriptEntry::default().say("Unlocked.")]))
         .tool("unlock", |args: serde_json::Value| async move { Ok(json!({"accepted": args})) })
         .start()
@@ -146,7 +148,7 @@ async fn sensitive_answers_are_masked_in_the_transcript_the_log_and_the_view() {
 
 #[tokio::test]
 async fn a_handover_gives_operators_its_queue() {
-    let turnwise = Builder::new(rules("handover")).start().await.unwrap();
+    let turnwise = Builder::new(rules("handover")).store_at("memory").start().await.unwrap();
     assert_eq!(said(&turnwise, "Help").await, ["A person will help."]);
     let view = turnwise.view("c").await.unwrap();
     assert_eq!(view.owner, Owner::Human);

@@ -66,7 +66,11 @@ async fn calls() -> Result<Vec<Figure>> {
     });
     let asking_twice = MENU.replace("next: talk", "next: choose");
     let mut figures = Vec::new();
-    let turnwise = Builder::new(Project::from_yaml(&asking_twice)?).model(model).start().await?;
+    let turnwise = Builder::new(Project::from_yaml(&asking_twice)?)
+        .store_at("memory")
+        .model(model)
+        .start()
+        .await?;
     for (what, project, input) in [
         ("a button", asking_twice.as_str(), Input::button("Refund")),
         ("a selector", MENU, Input::text("back")),

@@ -138,7 +138,7 @@ tools:
   order_status: {{description: '{description}', parameters: {{order: {{type: string}}}}, native: true}}"
     ))?;
     let look_up = |Order { order }| async { Ok(Whereabouts { order, status: "out for delivery" }) };
-    Ok(Builder::new(project).tool("order_status", look_up).start().await?)
+    Ok(Builder::new(project).store_at("memory").tool("order_status", look_up).start().await?)
 }
 
 pub struct AgentCustomer {
