@@ -1,7 +1,8 @@
 //! Runs the commands and snippets of README.md and docs/. `DOCS_PAGE=flows` checks only the pages with that in their
 //! name.
 //!
-//! Marks stand after a block's language, as in ` ```sh server `.
+//! Marks stand after a block's language, as in ` ```sh server `. On a page with doctests, a mark that has a
+//! value stands in braces, as in ` ```sh {needs=account} `, since rustdoc warns of a bare `=`.
 //!
 //! A page's `sh` blocks run in order in one bash, with no input, in a scratch folder that holds a copy of examples/.
 //! `turnwise` is on the path, and port 8080 stands for a free one. `cargo run` runs what is built already, and other
@@ -65,12 +66,19 @@ fn rust_snippets_are_doctests() {
 }
 
 #[test]
-fn links_lead_to_files() {
+fn links_lead_to_files_and_headings() {
     assert_none(|page| {
-        let path = page::root().join(&page.name);
+        let leads_somewhere = |link: &str| {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let own = std::path::Path::new(&page.name);
+            let target = if file.is_empty() { own.into() } else { own.with_file_name(file) };
+            let headings = || Page::read(target.display().to_string()).anchors;
+            page::root().join(&target).exists()
+                && (anchor.is_empty() || headings().contains(&anchor.into()))
+        };
         (page.links.iter())
             .filter(|link| !link.contains(':'))
-            .filter(|link| !path.parent().unwrap().join(link.split('#').next().unwrap()).exists())
+            .filter(|link| !leads_somewhere(link))
             .map(|link| format!("{}: nothing is at {link}", page.name))
             .collect()
     });

@@ -10,6 +10,8 @@ pub struct Page {
     pub name: String,
     pub blocks: Vec<Block>,
     pub links: Vec<String>,
+    /// Its headings, as a link names them.
+    pub anchors: Vec<String>,
 }
 
 pub struct Block {
@@ -37,17 +39,22 @@ impl Page {
             .collect()
     }
 
-    fn read(name: String) -> Page {
+    pub fn read(name: String) -> Page {
         let markdown = std::fs::read_to_string(root().join(&name)).unwrap();
-        let (mut blocks, mut links) = (Vec::new(), Vec::new());
+        let (mut blocks, mut links, mut anchors) = (Vec::new(), Vec::new(), Vec::new());
         let mut events = Parser::new_ext(&markdown, Options::ENABLE_TABLES).into_offset_iter();
         while let Some((event, range)) = events.next() {
             match event {
                 Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                     links.push(dest_url.into_string());
                 }
+                Event::Start(Tag::Heading { .. }) => {
+                    let title = markdown[range].trim_start_matches('#').trim().to_lowercase();
+                    let is_dropped = |c: char| !c.is_alphanumeric() && !" -_".contains(c);
+                    anchors.push(title.replace(is_dropped, "").replace(' ', "-"));
+                }
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
-                    let mut words = info.split([' ', ',']).map(str::to_owned);
+                    let mut words = info.split([' ', ',', '{', '}']).map(str::to_owned);
                     let text = events.by_ref().map_while(|(event, _)| match event {
                         Event::Text(text) => Some(text.into_string()),
                         _ => None,
@@ -62,7 +69,7 @@ impl Page {
                 _ => {}
             }
         }
-        Page { name, blocks, links }
+        Page { name, blocks, links, anchors }
     }
 }
 
