@@ -8,6 +8,8 @@ use turnwise_engine::{
     load::Checked,
 };
 
+use super::Format;
+
 /// The arguments of `check`.
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,12 +19,6 @@ pub struct Args {
     /// How to print the findings
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
 }
 
 /// Prints the findings. Only errors fail.

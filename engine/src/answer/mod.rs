@@ -4,6 +4,7 @@ mod date;
 mod number;
 mod question;
 mod text;
+mod time;
 mod unit;
 
 pub(crate) use question::Question;
@@ -34,7 +35,7 @@ pub(crate) struct Reader {
     boolean: bool,
     number: bool,
     text: bool,
-    calendar: Vec<date::Format>,
+    calendar: Vec<time::Format>,
     /// Whether a text must fit a pattern or a format, so that other spellings are worth a try.
     coded: bool,
 }
@@ -62,7 +63,7 @@ impl Reader {
             self.choices
                 .extend(choice.as_str().and_then(spelling).map(|folded| (folded, choice.clone())));
         }
-        self.calendar.extend(schema["format"].as_str().and_then(date::Format::named));
+        self.calendar.extend(schema["format"].as_str().and_then(time::Format::named));
         self.coded |= schema.get("pattern").or(schema.get("format")).is_some();
         let variants =
             ["anyOf", "oneOf", "allOf"].into_iter().filter_map(|key| schema[key].as_array());

@@ -13,7 +13,7 @@ use std::sync::{Arc, LazyLock};
 use conform::Conformer;
 pub use document::Document;
 use foldhash::HashSet;
-pub use parser::{MAX_ALIAS_BYTES, MAX_NESTING};
+pub use parser::MAX_NESTING;
 use shape::Shapes;
 pub use source::{MAX_FILE_BYTES, Source};
 use tree::Tree;

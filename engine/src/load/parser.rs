@@ -21,7 +21,7 @@ use crate::{
 pub const MAX_NESTING: usize = 64;
 
 /// How much the aliases of a project may expand to, in bytes.
-pub const MAX_ALIAS_BYTES: usize = 32 << 20;
+const MAX_ALIAS_BYTES: usize = 32 << 20;
 
 /// What each value counts for in an expansion, beside its text.
 const VALUE_BYTES: usize = 32;

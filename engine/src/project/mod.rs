@@ -29,8 +29,7 @@ pub(crate) use lines::{
 };
 pub(crate) use mcp::McpRoute;
 pub use mcp::{Listings, McpAddress, McpServer};
-pub use schema::MAX_PATTERN_BYTES;
-pub(crate) use schema::{Schema, Variable};
+pub(crate) use schema::{MAX_PATTERN_BYTES, Schema, Variable};
 pub use tool::{CallControlTool, RouteToFlow, RunFlow, Sharing, Tool, ToolKind};
 pub(crate) use zone::{ZONES, Zone, rfc3339};
 

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The most memory that one compiled pattern may take, in bytes.
-pub const MAX_PATTERN_BYTES: usize = 2 << 20;
+pub(crate) const MAX_PATTERN_BYTES: usize = 2 << 20;
 
 /// How often a schema's pattern may go back and try again on one text.
 const MAX_BACKTRACKS: usize = 100_000;
