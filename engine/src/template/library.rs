@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use minijinja::{
-    Environment, Error, ErrorKind, Expression, Value, context,
-    value::{Kwargs, ValueKind},
+    Environment, Error, ErrorKind, Expression, State, Value, context, filters,
+    value::{Kwargs, Rest, ValueKind, ValueOrKwargs},
 };
 
 use super::{MAX_WORK, TemplateError, budget::Budget, time, tree::Applied};
@@ -23,11 +23,21 @@ static LIBRARY: LazyLock<Environment<'static>> = LazyLock::new(|| {
     }
     library.set_fuel(Some(MAX_WORK as u64 * FUEL_PER_STEP));
     time::add_filters(&mut library);
+    // These give views of several arguments. Views of views could multiply without end, and no size would show it.
+    for (name, filter) in [
+        ("chain", Value::from_function(filters::chain)),
+        ("zip", Value::from_function(filters::zip)),
+        ("sum", Value::from_function(filters::sum)),
+    ] {
+        library.add_filter(name, move |state: &mut State, arguments: Rest<ValueOrKwargs>| {
+            filter.call(state, &arguments.into_values()).map(computed)
+        });
+    }
     library.add_filter("tojson", |value: &Value, indent: Option<Value>, named: Kwargs| {
         let width = indent.clone().or_else(|| named.peek("indent").ok());
         match width.and_then(|width| width.as_usize()) {
             Some(width) if width > MAX_JSON_INDENT => Err(ErrorKind::OutOfFuel.into()),
-            _ => minijinja::filters::tojson(value, indent, named),
+            _ => filters::tojson(value, indent, named),
         }
     });
     library.add_filter("urlencode", |text: String| {
@@ -65,23 +75,23 @@ pub(super) fn apply(
     };
     budget.spend(state.fuel_levels().map_or(0, |(used, _)| used / FUEL_PER_STEP) as usize)?;
     // The library's own messages may quote the value.
-    value.map(|value| computed(name, value)).map_err(|error| {
-        match (error.kind(), arguments.first()) {
+    value
+        .map(|value| if value.kind() == ValueKind::Iterable { computed(value) } else { value })
+        .map_err(|error| match (error.kind(), arguments.first()) {
             (ErrorKind::OutOfFuel, _) => TemplateError::too_much_work(),
             (ErrorKind::InvalidOperation, Some(subject)) => misuse(name, subject),
             (kind, _) => TemplateError(format!("`{name}` failed: {kind}")),
-        }
-    })
+        })
 }
 
-/// Some results are views of their arguments. Views of views could nest without end, and no size would show it.
-fn computed(name: &str, value: Value) -> Value {
+/// A plain list or map in place of a view of others.
+fn computed(value: Value) -> Value {
     let items = || value.try_iter().into_iter().flatten();
-    match (name, value.kind()) {
-        ("chain", ValueKind::Map) => Value::from_pairs(
+    match value.kind() {
+        ValueKind::Map => Value::from_pairs(
             items().map(|key| (key.clone(), value.get_item(&key).unwrap_or_default())),
         ),
-        ("chain" | "sum", ValueKind::Seq) | (_, ValueKind::Iterable) => items().collect(),
+        ValueKind::Seq | ValueKind::Iterable => items().collect(),
         _ => value,
     }
 }
@@ -97,7 +107,7 @@ pub(super) fn slice(parts: &[Value]) -> Result<Value, TemplateError> {
     });
     SLICE
         .eval(context! { p => Value::from(parts.to_vec()) })
-        .map(|value| computed("[:]", value))
+        .map(computed)
         .map_err(|_| misuse("[:]", &parts[0]))
 }
 

@@ -254,6 +254,16 @@ fn a_value_that_keeps_doubling_fails_its_node() {
 }
 
 #[test]
+fn an_empty_list_that_keeps_doubling_stays_empty() {
+    for doubled in
+        ["a | chain(a)", "([a] | map('chain', a))[0]", "([[a, a]] | map('sum', none, []))[0]"]
+    {
+        let steps = format!("{{% set a = {doubled} %}}").repeat(60);
+        assert_eq!(render(&format!("{{% set a = [] %}}{steps}{{{{ a }}}}")), "[]", "{doubled}");
+    }
+}
+
+#[test]
 fn a_value_that_nests_without_end_fails_its_node() {
     let steps = "{% set a = [a] %}".repeat(20_000);
     assert_eq!(render(&format!("{{% set a = 1 %}}{steps}done")), FAILED);
