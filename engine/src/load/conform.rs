@@ -108,10 +108,11 @@ impl<'a> Conformer<'a> {
         };
         let expected =
             shape.names.as_ref().map_or_else(|| one_of(keys()), |(_, title)| title.clone());
-        self.findings
-            .add(&UNKNOWN_KEY, self.path.key(key), message)
-            .help(format!("A key here is {expected}."))
-            .on_key();
+        let help = match self.short_form_with(key, entries, shape) {
+            Some(holder) => format!("Write `{holder}` as a map, with `{key}` among its keys."),
+            None => format!("A key here is {expected}."),
+        };
+        self.findings.add(&UNKNOWN_KEY, self.path.key(key), message).help(help).on_key();
         let meant = near.filter(|near| !entries.contains_key(*near))?;
         shape.keys.get_key_value(meant).map(|(key, choice)| (key, *choice))
     }

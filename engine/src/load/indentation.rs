@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     conform::{Conformer, admits, best_map},
-    shape::MapShape,
+    shape::{MapShape, Shape},
     tree::{Content, Entries},
 };
 use crate::{Name, check::codes::UNKNOWN_KEY};
@@ -48,6 +48,24 @@ impl Conformer<'_> {
             }
         }
         moved
+    }
+
+    /// The entry that is written as a text, and whose long form has this key, as that of `say` has `buttons`.
+    pub(super) fn short_form_with<'e>(
+        &self,
+        key: &Name,
+        entries: &'e Entries,
+        shape: &MapShape,
+    ) -> Option<&'e Name> {
+        let has_key = |form: &Shape| matches!(form, Shape::Map(map) if map.keys.contains_key(key));
+        let mut short =
+            entries.iter().filter(|(_, (_, tree))| tree.text().is_some()).map(|(holder, _)| holder);
+        short.find(|holder| {
+            shape
+                .keys
+                .get(*holder)
+                .is_some_and(|choice| self.shapes.get(*choice).iter().any(has_key))
+        })
     }
 }
 

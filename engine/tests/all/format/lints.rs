@@ -254,6 +254,7 @@ fn a_key_that_is_indented_wrongly_is_told_where_it_belongs() {
         assert_eq!(found.iter().map(|it| &it.message).collect::<Vec<_>>(), [hint]);
     }
     for (to, hint) in [
+        ("greet: {say: Hello, buttons: [Hi], next: talk}", "Write `say` as a map, with `buttons`"),
         ("greet: {set: {count: 1, next: talk}}", "Indent `next` as far as `set`"),
         ("greet:\n        say: Hello\n          next: talk", "is `next` indented as far as"),
         ("greet:\n        say: Hello\n      next: talk", "Indent `next` as far as the other keys"),
