@@ -310,3 +310,17 @@ base("there is no editor without --edit", async ({ page, server }) => {
   await expect(page.getByRole("link", { name: "Flows" })).toHaveAttribute("aria-current", "page");
   await expect(page.getByRole("link", { name: "Editor" })).toHaveCount(0);
 });
+
+test.describe("with a tool that has a secret", () => {
+  test.use({ yaml: SHOP.replace("http://127.0.0.1/", "http://127.0.0.1/?key={{ env.KEY }}") });
+
+  test("a change to its request is explained, and cannot be tried or published", async ({ page, server }) => {
+    await open(page, server, "editor");
+    await press(outline(page), "weather");
+    await fill(drawer(page), { Url: "http://127.0.0.1:2/?key={{ env.KEY }}" });
+    await expect(drawer(page)).toContainText("weather sends an environment variable");
+    await expect(button(page, "Publish")).toBeDisabled();
+    await expect(button(page, "Try it")).toBeDisabled();
+    await expectAccessible(page, "editor-secret");
+  });
+});

@@ -29,6 +29,7 @@ fn a_new_value_keeps_the_quotes_and_the_comment_of_the_old() {
         ("a: x # c\n", json!("no"), "a: \"no\" # c\n"),
         ("a: >- # c\n  x\n  y\n", json!("z"), "a: >- # c\n  z\n"),
         ("a: x # c\r\n", json!("1\n2"), "a: |- # c\r\n  1\r\n  2\r\n"),
+        ("a: x # c\r", json!("1\n2"), "a: |- # c\r  1\r  2\r"),
         ("a: {} # c\n", json!({"b": ["c", "d"]}), "a: # c\n  b: [c, d]\n"),
         ("\u{feff}# c", json!([{"b": 1, "c": 2}]), "\u{feff}# c\na:\n  - b: 1\n    c: 2\n"),
         ("---\n# c\n", json!(1), "---\n# c\na: 1\n"),

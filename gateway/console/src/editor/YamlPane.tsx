@@ -50,7 +50,7 @@ export function YamlPane({ selected }: { selected: Path }) {
         />
       </div>
       <pre ref={code} tabIndex={0}>
-        {file.text.split(/\r?\n/).map((text, index) => (
+        {file.text.split(/\r\n?|\n/).map((text, index) => (
           <Line key={index} text={text} isMarked={first <= index + 1 && index + 1 <= last} />
         ))}
       </pre>

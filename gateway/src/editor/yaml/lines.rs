@@ -1,5 +1,16 @@
 //! The lines around a position in a text.
 
+/// The line break that new lines get. YAML has three.
+pub fn line_break(text: &str) -> &'static str {
+    ["\r\n", "\n", "\r"].into_iter().find(|kind| text.contains(kind)).unwrap_or("\n")
+}
+
+/// The last byte of each line break.
+pub fn line_ends(text: &str) -> impl Iterator<Item = usize> {
+    let breaks = text.match_indices(['\r', '\n']).map(|(at, _)| at);
+    breaks.filter(|at| !text[*at..].starts_with("\r\n"))
+}
+
 pub fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind(['\r', '\n']).map_or(0, |end| end + 1)
 }

@@ -64,7 +64,7 @@ impl Patch {
         }
         let text = body(file);
         let documents = syntax::documents(text);
-        let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let line_break = lines::line_break(text);
         // A `|` block would swallow a comment that is indented below it. Quotes never do.
         let attempts = [true, false].into_iter().filter_map(|text_blocks| {
             let splicer = Splicer { text, writer: Writer { text_blocks } };
@@ -167,7 +167,7 @@ pub(super) fn reach(file: &str, path: &[Step]) -> usize {
 /// The lines, from 1, of each entry of a section and of each node.
 pub(super) fn entries(file: &str) -> Vec<(Vec<Step>, RangeInclusive<usize>)> {
     let text = body(file);
-    let breaks: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let breaks: Vec<usize> = lines::line_ends(text).collect();
     let line = |at: usize| breaks.partition_point(|end| *end < at) + 1;
     let place = |trail: &[&Child], child: &Child| {
         let path = trail.iter().copied().chain([child]).map(|child| child.step.clone()).collect();
