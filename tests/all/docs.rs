@@ -1,8 +1,8 @@
 //! Runs the commands and snippets of README.md and docs/. `DOCS_PAGE=flows` checks only the pages with that in their
 //! name.
 //!
-//! Marks stand after a block's language, as in ` ```sh server `. On a page with doctests, a mark that has a
-//! value stands in braces, as in ` ```sh {needs=account} `, since rustdoc warns of a bare `=`.
+//! Marks stand after a block's language, as in ` ```sh server `. On a page with doctests, write `needs:account` for
+//! `needs=account`, since rustdoc warns of the `=`.
 //!
 //! A page's `sh` blocks run in order in one bash, with no input, in a scratch folder that holds a copy of examples/.
 //! `turnwise` is on the path, and port 8080 stands for a free one. `cargo run` runs what is built already, and other

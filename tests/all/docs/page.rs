@@ -54,7 +54,7 @@ impl Page {
                     anchors.push(title.replace(is_dropped, "").replace(' ', "-"));
                 }
                 Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))) => {
-                    let mut words = info.split([' ', ',', '{', '}']).map(str::to_owned);
+                    let mut words = info.split([' ', ',']).map(str::to_owned);
                     let text = events.by_ref().map_while(|(event, _)| match event {
                         Event::Text(text) => Some(text.into_string()),
                         _ => None,
@@ -78,9 +78,9 @@ impl Block {
         self.marks.iter().any(|it| it == mark)
     }
 
-    /// The value of a `key=value` mark.
+    /// The value of a `key=value` or `key:value` mark.
     pub fn value(&self, key: &str) -> Option<&str> {
-        self.marks.iter().find_map(|mark| mark.strip_prefix(key)?.strip_prefix('='))
+        self.marks.iter().find_map(|mark| mark.strip_prefix(key)?.strip_prefix(['=', ':']))
     }
 
     pub fn needed_variable(&self) -> Option<&str> {
