@@ -1,7 +1,7 @@
 //! Runs one workload on a Rust peer, and prints what it did as JSON: `peers WORKLOAD SECONDS [URL]`.
 
 mod agent;
-#[path = "../../common/drive.rs"]
+#[path = "../../speed/src/drive.rs"]
 mod drive;
 mod flow;
 

@@ -2,7 +2,6 @@
 
 mod chart;
 mod compare;
-#[path = "../../common/drive.rs"]
 mod drive;
 mod figures;
 mod model_use;
