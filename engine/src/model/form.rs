@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Call, Decision, Fill, ModelRequest, Offer, Purpose, Returned, Shape, names, shape::Field,
+    Call, Decision, ModelRequest, Offer, Purpose, Returned, Shape, names, repair, shape::Field,
 };
 use crate::{Name, Object};
 
@@ -16,6 +16,9 @@ use crate::{Name, Object};
 pub(super) const IN_PROGRESS: &str = "in_progress";
 
 pub(super) fn schema(request: &ModelRequest) -> Shape {
+    if request.purpose == Purpose::Repair {
+        return repair::schema(request);
+    }
     let mut fields = Vec::new();
     let chosen = request.purpose == Purpose::Fill;
     if !request.exits.is_empty() {
@@ -44,7 +47,7 @@ pub(super) fn schema(request: &ModelRequest) -> Shape {
         }
     }
     if !request.fills.is_empty() {
-        fields.push(Field::required("variables", stated(request)));
+        fields.push(Field::required("variables", variables(request)));
     }
     if !request.tools.is_empty() {
         // One or the other: a weak model that must fill in a reply beside a call makes the result up.
@@ -90,17 +93,6 @@ pub(super) fn variables(request: &ModelRequest) -> Shape {
     Shape::object(fields.collect())
 }
 
-/// A repair lists only what one message states. Given a field for each question, a weak model answers them all.
-fn stated(request: &ModelRequest) -> Shape {
-    if request.purpose != Purpose::Repair {
-        return variables(request);
-    }
-    let arm = |fill: &Fill| {
-        Shape::object(vec![Field::required(fill.name.clone(), Shape::of(&fill.schema))])
-    };
-    Shape::list_of(Shape::any_of(request.fills.iter().map(arm).collect()))
-}
-
 /// The `route` that takes none.
 pub(super) fn no_route(request: &ModelRequest) -> Name {
     names::unused("none", request.routes.iter().map(|route| &route.name))
@@ -142,6 +134,9 @@ pub(super) fn read(request: &ModelRequest, object: Object) -> Option<Decision> {
         .iter()
         .find(|key| object.contains_key(**key))?;
     let form: Form = serde_json::from_value(object.into()).ok()?;
+    if request.purpose == Purpose::Repair {
+        return Some(repair::read(request, form.variables));
+    }
     let mut decision = Decision { say: form.reply.unwrap_or_default(), ..Decision::default() };
     if let Some(exit) = form.exit.filter(|exit| exit != IN_PROGRESS) {
         let with_data = with_data(request);
@@ -161,15 +156,8 @@ pub(super) fn read(request: &ModelRequest, object: Object) -> Option<Decision> {
         }
         None => {}
     }
-    let listed = match form.variables {
-        Value::Array(listed) => listed,
-        whole => vec![whole],
-    };
-    let shape = variables(request);
-    for values in listed {
-        if let Value::Object(values) = shape.restore(values) {
-            read_variables(values, &mut decision);
-        }
+    if let Value::Object(values) = variables(request).restore(form.variables) {
+        read_variables(values, &mut decision);
     }
     read_routes(request, [&form.route, &form.or_route], &mut decision);
     Some(decision)
@@ -189,7 +177,11 @@ pub(super) fn read_variables(values: Object, decision: &mut Decision) {
 }
 
 /// The second choice counts only beside a first.
-pub(super) fn read_routes(request: &ModelRequest, choices: [&Value; 2], decision: &mut Decision) {
+pub(super) fn read_routes<'a>(
+    request: &ModelRequest,
+    choices: impl IntoIterator<Item = &'a Value>,
+    decision: &mut Decision,
+) {
     let offered =
         |choice: &Value| request.routes.iter().find(|route| choice == route.name.as_str());
     for route in choices.into_iter().map_while(offered) {

@@ -6,7 +6,8 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::{
-    Entry, Exchange, ModelRequest, Opaque, form, names, prompt::Mode, window::Window, wording,
+    Entry, Exchange, ModelRequest, Opaque, Purpose, form, names, prompt::Mode, repair,
+    window::Window, wording,
 };
 use crate::{Name, Role, Text};
 
@@ -45,6 +46,9 @@ pub struct PastCall<'a> {
 }
 
 pub(super) fn lower(request: &ModelRequest, mode: Mode, window: Window) -> Vec<PromptMessage<'_>> {
+    if (request.purpose, mode) == (Purpose::Repair, Mode::Json) {
+        return repair::messages(request, window);
+    }
     let history = &request.history[window.start..];
     let mut out =
         Messages { list: Vec::with_capacity(history.len() + 2), ids: Default::default(), window };

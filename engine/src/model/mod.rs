@@ -12,6 +12,7 @@ mod names;
 mod preview;
 mod prompt;
 mod prose;
+mod repair;
 mod request;
 mod shape;
 mod visible;

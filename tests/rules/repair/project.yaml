@@ -2,6 +2,8 @@
 name: repair
 start: transfer
 repair: true
+models:
+  default: {temperature: 0}
 messages:
   error: Something broke.
   invalid_answer: Not valid.

@@ -34,6 +34,11 @@ impl Shape {
         Lowering { root: schema, parts: 0 }.shape(schema, 0)
     }
 
+    /// The same for a schema that lies a level deeper in the answer than any other.
+    pub(in crate::model) fn inner(schema: &Value) -> Shape {
+        Lowering { root: schema, parts: 0 }.shape(schema, 1)
+    }
+
     pub(super) fn encoded(schema: &Value) -> Shape {
         Shape::from(Kind::Encoded)
             .described(format!("JSON in a string, fitting this schema: {schema}"))

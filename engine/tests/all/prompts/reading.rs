@@ -1,5 +1,8 @@
 use serde_json::json;
-use turnwise_engine::model::{Call, Completion, Decide, ModelRequest, Prompt, Purpose, Unusable};
+use turnwise_engine::{
+    Role,
+    model::{Call, Completion, Decide, Entry, ModelRequest, Prompt, Purpose, Unusable},
+};
 
 use super::{called, fill, offer, request, route, written};
 
@@ -76,14 +79,62 @@ fn a_call_with_broken_arguments_is_passed_on_as_one() {
     assert!(decision.calls.len() == 2 && decision.calls.iter().all(|call| call.args.is_err()));
 }
 
+fn repair_of(message: &str) -> ModelRequest {
+    let history = vec![
+        Entry::Said(Role::Customer, "Call me on 555".into()),
+        Entry::Said(Role::Assistant, "Thank you.".into()),
+        Entry::Said(Role::Assistant, "Who are you?".into()),
+        Entry::Said(Role::Customer, message.into()),
+    ];
+    ModelRequest { purpose: Purpose::Repair, tools: vec![], exits: vec![], history, ..busy() }
+}
+
 #[test]
 fn a_repair_says_nothing_to_the_customer() {
-    let request = ModelRequest { purpose: Purpose::Repair, tools: vec![], exits: vec![], ..busy() };
+    let request = repair_of("I am Ada");
     let prompt = Prompt::new(&request, Decide::Auto);
-    let form = json!({"route": "none", "or_route": "sales", "variables": [{"name": "Ada"}, {"town": "null"}], "reply": "Hi"});
+    let variables = json!([{"words": "Ada", "give": {"name": "Ada"}}]);
+    let form = json!({"variables": variables, "reply": "Hi"});
     let decision = prompt.read(written(form)).unwrap();
     assert_eq!(json!(decision.set), json!({"name": "Ada"}));
     assert!(decision.say.is_empty() && decision.routes.is_empty() && prompt.previewer().is_none());
+}
+
+#[test]
+fn a_repair_keeps_only_values_whose_words_are_in_the_message() {
+    let request = repair_of("ÉMILE, of course");
+    let variables = json!([
+        {"words": " émile", "give": {"name": "Émile"}},
+        {"words": "Paris", "give": {"town": "Paris"}},
+        {"words": "555", "give": {"phone": "555"}},
+        {"words": "", "give": {"town": "Rome"}},
+        {"give": {"town": "Oslo"}},
+        "nonsense",
+    ]);
+    let prompt = Prompt::new(&request, Decide::Auto);
+    let decision = prompt.read(written(json!({"variables": variables}))).unwrap();
+    assert_eq!(json!(decision.set), json!({"name": "Émile"}));
+}
+
+#[test]
+fn a_repair_routes_by_the_topics_that_it_quotes() {
+    let request = repair_of("do you sell parts, or mend them?");
+    let variables = json!([
+        {"words": "sell parts", "give": {"topic": "sales"}},
+        {"words": "mend", "give": {"topic": "support"}},
+        {"words": "parts", "give": {"topic": "warehouse"}},
+    ]);
+    let prompt = Prompt::new(&request, Decide::Auto);
+    let decision = prompt.read(written(json!({"variables": variables}))).unwrap();
+    assert_eq!(decision.routes, ["sales", "support"]);
+    assert!(decision.set.is_empty());
+}
+
+#[test]
+fn a_repair_is_shown_the_saved_answers_and_what_was_last_said() {
+    let shown = repair_of("Ada").visible_text();
+    assert!(shown.contains("Already saved: town = \"Bonn\"."), "{shown}");
+    assert!(shown.contains("Question: Thank you. Who are you?\nMessage: Ada"), "{shown}");
 }
 
 #[test]
