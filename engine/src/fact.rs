@@ -145,6 +145,14 @@ pub struct Message {
     pub held: bool,
 }
 
+impl Message {
+    /// One that is nothing but text.
+    #[inline]
+    pub fn plain(seq: Seq, role: Role, text: Text) -> Message {
+        Message { seq, role, text, buttons: Vec::new(), channel: None, operator: None, held: false }
+    }
+}
+
 /// A model's answer, as the trace keeps it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -268,6 +276,7 @@ pub struct TurnEnd {
 
 impl Fact {
     /// What this fact adds to the history. Stepping and loading both build the history through it.
+    #[inline(always)]
     pub fn history_entry(&self) -> Option<Entry> {
         match self {
             Fact::Message(message) if !message.held => {

@@ -9,7 +9,7 @@ use crate::{
     check::Path,
     format::{Message, Messages, Words},
     load::{Document, Source},
-    project::{ByLanguage, Lines, WordList},
+    project::{ByLanguage, Lines, WordList, opening},
 };
 
 static BUILT_IN: LazyLock<Messages> = LazyLock::new(|| {
@@ -43,6 +43,7 @@ impl Compiler<'_> {
         let lists = words
             .iter()
             .flat_map(|lists| lists.others.iter().map(|(_, list)| list).chain([&lists.fallback]));
+        let folded = lists.flat_map(|list| &list.folded);
         Lines {
             error: line("error", |m| &m.error),
             invalid_answer: line("invalid_answer", |m| &m.invalid_answer),
@@ -56,7 +57,8 @@ impl Compiler<'_> {
             correction_refused: line("correction_refused", |m| &m.correction_refused),
             which_one: line("which_one", |m| &m.which_one),
             did_you_mean: line("did_you_mean", |m| &m.did_you_mean),
-            longest_word: lists.flat_map(|list| &list.folded).map(Text::len).max().unwrap_or(0),
+            longest_word: folded.clone().map(Text::len).max().unwrap_or(0),
+            openings: folded.filter_map(|word| opening(word)).collect(),
             words,
         }
     }

@@ -31,14 +31,18 @@ impl Frame {
     }
 
     fn locate(&self, project: &Project) -> Option<(FlowId, NodeId)> {
-        self.ids.or_else(|| {
-            let (index, _, flow) = project.flows.get_full(&self.flow)?;
-            Some((FlowId(index), NodeId(flow.nodes.get_index_of(&self.node)?)))
-        })
+        self.ids.or_else(|| self.look_up(project))
+    }
+
+    #[cold]
+    fn look_up(&self, project: &Project) -> Option<(FlowId, NodeId)> {
+        let (index, _, flow) = project.flows.get_full(&self.flow)?;
+        Some((FlowId(index), NodeId(flow.nodes.get_index_of(&self.node)?)))
     }
 }
 
 impl<'a> Stepper<'a> {
+    #[inline]
     pub(super) fn place(&self) -> Option<Place<'a>> {
         let execution = self.state.session.execution.as_ref()?;
         let project = self.catalog.get(execution.version)?;
@@ -59,13 +63,16 @@ impl<'a> Stepper<'a> {
         self.state.session.execution.as_mut().expect("a node runs only within an execution")
     }
 
-    pub(super) fn begin(&mut self, project: &Project, flow: FlowId, origin: Origin) {
+    /// Begins an execution, and gives the fact that says so.
+    #[must_use]
+    pub(super) fn begin(&mut self, project: &Project, flow: FlowId, origin: Origin) -> Fact {
         let frame = Frame::at_start(project, flow);
-        self.record(Fact::Began { flow: frame.flow.clone(), node: frame.node.clone() });
+        let began = Fact::Began { flow: frame.flow.clone(), node: frame.node.clone() };
         self.state.ending = None;
         self.state.session.owner = Some(frame.flow.clone());
         self.state.session.execution =
             Some(Execution { version: project.version(), origin, frame, ..Execution::default() });
+        began
     }
 
     /// Leaves the current node, once any confirmation has been given.

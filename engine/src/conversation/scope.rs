@@ -31,6 +31,10 @@ impl Scope for Names<'_> {
             (None, _) => self.stepper.built_in(name).as_ref().map(template::from_json),
         }
     }
+
+    fn text(&self, name: &str) -> Option<&str> {
+        self.stepper.state.variables.get(name)?.as_str()
+    }
 }
 
 /// The same names for text that somebody reads, in which sensitive values are masked.
@@ -39,6 +43,10 @@ struct Shown<'s>(&'s Names<'s>);
 impl Scope for Shown<'_> {
     fn lookup(&self, name: &str) -> Option<minijinja::Value> {
         self.0.lookup(name)
+    }
+
+    fn text(&self, name: &str) -> Option<&str> {
+        Scope::text(self.0, name)
     }
 
     fn mask(&self, text: &str) -> Option<String> {
@@ -53,6 +61,7 @@ impl Names<'_> {
     }
 
     /// Renders a message for the customer.
+    #[inline(always)]
     pub fn message(&self, template: &MessageTemplate) -> Result<Rendered, TemplateError> {
         let mut message = template.render(&Shown(self), self.stepper.language())?;
         if let Some(form) = &mut message.channel {

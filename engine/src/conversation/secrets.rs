@@ -31,10 +31,12 @@ impl State {
     }
 
     /// `None` when the text holds no secret.
+    #[inline(always)]
     pub(super) fn masked(&self, text: &str) -> Option<String> {
         if self.has_secrets() { masked(text, &self.secrets()) } else { None }
     }
 
+    #[inline(always)]
     pub(super) fn mask(&self, text: Text) -> Text {
         self.masked(&text).map_or(text, Text::from)
     }

@@ -29,10 +29,15 @@ impl NodeKind {
 }
 
 impl<'a> Stepper<'a> {
+    /// The exits of the current node, if there is one.
+    pub(super) fn exits(&self) -> &'a [Exit] {
+        self.place().map_or(&[], |place| place.node.kind.exits())
+    }
+
     /// The first selector exit of the waiting node that matches.
     pub(super) fn matching_exit(&self) -> Option<Match<'a>> {
         let listening = matches!(self.state.session.wait()?, Wait::Answer { .. } | Wait::Message);
-        self.first_match(self.place().filter(|_| listening)?.node.kind.exits(), true)
+        listening.then(|| self.first_match(self.exits(), true))?
     }
 
     pub(super) fn first_match(&self, exits: &'a [Exit], may_use_input: bool) -> Option<Match<'a>> {

@@ -8,6 +8,7 @@ use crate::{
     model::{Entry, Note},
     project::{Lines, MessageTemplate, Rendered},
     template::TemplateError,
+    values::is_blank,
 };
 
 /// Stands in for a `messages.error` that cannot be rendered itself.
@@ -17,23 +18,16 @@ const LAST_RESORT: &str = "Sorry, something went wrong.";
 pub(super) type Line = fn(&Lines) -> &MessageTemplate;
 
 impl Stepper<'_> {
-    /// A message that bears the transcript's next number.
-    pub(super) fn next_message(&mut self, role: Role, text: Text) -> Message {
-        self.state.seq = Seq(self.state.seq.0 + 1);
-        Message {
-            seq: self.state.seq,
-            role,
-            text,
-            buttons: Vec::new(),
-            channel: None,
-            operator: None,
-            held: false,
-        }
+    /// Numbers the transcript's next message.
+    pub(super) fn next_seq(&mut self) -> Seq {
+        self.state.seq.0 += 1;
+        self.state.seq
     }
 
     /// Sends a message to the customer, unless it is blank or a human has the conversation.
+    #[inline(always)]
     pub(super) fn send(&mut self, Rendered { text, buttons, channel }: Rendered) {
-        let blank = text.trim().is_empty() && buttons.is_empty() && channel.is_none();
+        let blank = is_blank(&text) && buttons.is_empty() && channel.is_none();
         if blank || self.state.session.handover.is_some() {
             return;
         }
@@ -45,7 +39,8 @@ impl Stepper<'_> {
             Some(menu) => menu.is_last = false,
             None => {}
         }
-        let message = Message { buttons, channel, ..self.next_message(Role::Assistant, text) };
+        let (seq, role) = (self.next_seq(), Role::Assistant);
+        let message = Message { seq, role, text, buttons, channel, operator: None, held: false };
         self.record(Fact::Message(message));
     }
 

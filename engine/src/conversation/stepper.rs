@@ -123,6 +123,7 @@ impl<'a> Stepper<'a> {
     }
 
     /// Adds a fact to the step, and to the history if it belongs there.
+    #[inline(always)]
     pub fn record(&mut self, fact: Fact) {
         if let Some(entry) = fact.history_entry() {
             self.history.push(entry, &mut self.state.window, self.catalog.current().limits.history);
@@ -133,9 +134,7 @@ impl<'a> Stepper<'a> {
     /// Tells the author, through the trace.
     pub fn report(&mut self, message: &str) {
         let at = match &self.state.session.execution {
-            Some(execution) => {
-                smol_str::format_smolstr!("{}.{}", execution.frame.flow, execution.frame.node)
-            }
+            Some(execution) => execution.frame.address(),
             None => Name::new(self.state.owner(self.catalog.current()).name()),
         };
         self.record(Fact::Problem { at, message: self.state.mask(message.into()) });

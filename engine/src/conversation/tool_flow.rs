@@ -175,9 +175,7 @@ impl Stepper<'_> {
         messages
             .into_iter()
             .for_each(|it| inner.record(Fact::Remembered(Entry::Said(it.role, it.text))));
-        inner.begin(project, run.flow, Origin::Owned);
-        let began = inner.step.facts.pop();
-        self.step.facts.extend(began);
+        self.record(inner.begin(project, run.flow, Origin::Owned));
         let saved = SavedFlow {
             history: conversation.history.entries().cloned().collect(),
             state: conversation.state,

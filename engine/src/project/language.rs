@@ -35,10 +35,12 @@ impl<T> ByLanguage<T> {
     }
 
     /// The entry for `pt-BR` is that one, or else `pt`, or else any other Portuguese.
+    #[inline]
     pub fn get(&self, language: Option<&str>) -> &T {
-        let Some(wanted) = language.filter(|_| !self.others.is_empty()) else {
-            return &self.fallback;
-        };
+        language.filter(|_| !self.others.is_empty()).map_or(&self.fallback, |it| self.nearest(it))
+    }
+
+    fn nearest(&self, wanted: &str) -> &T {
         let fallback = self.fallback_language.iter().map(|language| (language, &self.fallback));
         let entries = fallback.chain(self.others.iter().map(|(language, value)| (language, value)));
         let related =

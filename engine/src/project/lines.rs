@@ -36,22 +36,15 @@ pub(crate) struct Rendered {
 }
 
 impl MessageTemplate {
+    #[inline(always)]
     pub fn render(
         &self,
         scope: &dyn Scope,
         language: Option<&str>,
     ) -> Result<Rendered, TemplateError> {
         let buttons = match &self.buttons {
-            ButtonsTemplate::List(buttons) => buttons
-                .iter()
-                .map(|button| button.render(scope, language))
-                .collect::<Result<_, _>>()?,
-            ButtonsTemplate::Expression(list) => computed_buttons(&list.render(scope)?, scope)
-                .ok_or_else(|| {
-                    TemplateError(
-                        "`buttons` must give a list of labels, or of `{id, label}`".into(),
-                    )
-                })?,
+            ButtonsTemplate::List(buttons) if buttons.is_empty() => Vec::new(),
+            buttons => buttons.render(scope, language)?,
         };
         Ok(Rendered {
             text: self.text.get(language).render(scope)?,
@@ -62,6 +55,26 @@ impl MessageTemplate {
                 .map(|form| form.render(scope).map(Box::new))
                 .transpose()?,
         })
+    }
+}
+
+impl ButtonsTemplate {
+    fn render(
+        &self,
+        scope: &dyn Scope,
+        language: Option<&str>,
+    ) -> Result<Vec<Button>, TemplateError> {
+        match self {
+            ButtonsTemplate::List(buttons) => {
+                buttons.iter().map(|button| button.render(scope, language)).collect()
+            }
+            ButtonsTemplate::Expression(list) => computed_buttons(&list.render(scope)?, scope)
+                .ok_or_else(|| {
+                    TemplateError(
+                        "`buttons` must give a list of labels, or of `{id, label}`".into(),
+                    )
+                }),
+        }
     }
 }
 
@@ -113,6 +126,8 @@ pub(crate) struct Lines {
     pub words: [ByLanguage<WordList>; 5],
     /// The bytes of the longest word, folded.
     pub longest_word: usize,
+    /// The [`opening`] of every word.
+    pub openings: foldhash::HashSet<u64>,
 }
 
 #[derive(Default)]
@@ -131,11 +146,21 @@ pub(crate) enum Phrase {
     Human,
 }
 
+/// The ASCII letters that a text begins with, up to eight, in lower case. Folding an ASCII text leaves them as they are.
+pub(crate) fn opening(text: &str) -> Option<u64> {
+    let letters = text.bytes().take(8).take_while(u8::is_ascii_alphabetic);
+    letters.map(|letter| u64::from(letter.to_ascii_lowercase())).reduce(|all, next| all << 8 | next)
+}
+
 impl Lines {
     /// The list that holds this whole message, whatever its case, spacing and closing `.` or `!`.
     pub fn phrase(&self, text: &str, language: Option<&str>) -> Option<Phrase> {
         const PHRASES: [Phrase; 5] =
             [Phrase::Yes, Phrase::No, Phrase::Repeat, Phrase::Cancel, Phrase::Human];
+        // Most answers are no phrase, and their first letters show that without the cost of folding.
+        if opening(text).is_some_and(|it| !self.openings.contains(&it)) && text.is_ascii() {
+            return None;
+        }
         let text = fold(text, self.longest_word)?;
         let find = |language| {
             PHRASES

@@ -25,7 +25,7 @@ pub(crate) use http::{URL_VALUE, UrlPart};
 pub(crate) use language::{ByLanguage, primary, region};
 pub use limits::Limits;
 pub(crate) use lines::{
-    ButtonTemplate, ButtonsTemplate, Lines, MessageTemplate, Phrase, Rendered, WordList,
+    ButtonTemplate, ButtonsTemplate, Lines, MessageTemplate, Phrase, Rendered, WordList, opening,
 };
 pub(crate) use mcp::McpRoute;
 pub use mcp::{Listings, McpAddress, McpServer};

@@ -97,6 +97,9 @@ impl<'a> Evaluator<'a> {
         if let Expr::Binary(super::tree::Operator::Concatenate, pair) = expr {
             return pair.iter().try_for_each(|half| self.emit(half, source, sink));
         }
+        if let Some(text) = self.lent_text(expr) {
+            return self.write(text, Origin::Data, sink);
+        }
         let value = self.value(expr)?;
         let text = json::to_text(&value).ok_or_else(|| TemplateError::unset(source))?;
         let origin = match expr {
@@ -211,6 +214,9 @@ impl<'a> Evaluator<'a> {
                 let chosen = if self.value(&parts[0])?.is_true() { 1 } else { 2 };
                 self.value(&parts[chosen])?
             }
+            Expr::Length(value) if let Some(text) = self.lent_text(value) => {
+                text.chars().count().into()
+            }
             Expr::Length(value) => match self.value(value)? {
                 value if value.is_undefined() => value,
                 value => value.len().ok_or_else(|| library::misuse("length", &value))?.into(),
@@ -228,6 +234,10 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Capture(body) => self.text(body)?.as_str().into(),
         })
+    }
+
+    fn lent_text(&self, expr: &Expr) -> Option<&'a str> {
+        if let Expr::Name(name) = expr { self.scope.text(name) } else { None }
     }
 
     fn lookup(&mut self, name: &Name) -> Value {

@@ -4,6 +4,7 @@
 //! its limits and its escaping by position cannot be had from minijinja's.
 
 mod budget;
+mod deadline;
 mod evaluator;
 mod json;
 mod library;
@@ -11,17 +12,17 @@ mod operators;
 mod parser;
 mod time;
 mod tree;
+mod value;
 
+pub use deadline::Deadline;
 use evaluator::Evaluator;
 pub(crate) use evaluator::{Origin, Sink};
-use json::Unwritable;
 pub use json::from_json;
 pub(crate) use parser::{Parser, Read};
-use serde_json::Value;
-use time::Moment;
 use tree::{Expr, Statement};
+pub use value::ValueTemplate;
 
-use crate::{Text, Time, format::Period, project::Zone};
+use crate::{Text, project::Zone};
 
 /// The most steps that one template may take.
 const MAX_WORK: usize = 100_000;
@@ -33,6 +34,11 @@ const MAX_OUTPUT_BYTES: usize = 1 << 20;
 pub trait Scope {
     /// The value of a variable, or of `input`, `output`, `customer`, `node` or `now` (in milliseconds). `None` is unset.
     fn lookup(&self, name: &str) -> Option<minijinja::Value>;
+
+    /// The value of a name, if it is a text that can be lent. That spares the copy which `lookup` makes.
+    fn text(&self, _name: &str) -> Option<&str> {
+        None
+    }
 
     /// What to write in place of a value's text, if not the text itself. The template's own words never pass here.
     fn mask(&self, _text: &str) -> Option<String> {
@@ -88,6 +94,7 @@ impl Template {
     }
 
     /// An unset value is an error, unless it has a `| default`.
+    #[inline(always)]
     pub fn render(&self, scope: &dyn Scope) -> Result<Text, TemplateError> {
         match &self.statements[..] {
             [Statement::Text(text)] => Ok(text.clone()),
@@ -134,107 +141,6 @@ pub(crate) fn has_tags(source: &str) -> bool {
     source.contains('{') && ["{{", "{%", "{#"].iter().any(|tag| source.contains(tag))
 }
 
-/// JSON whose strings are templates. A string that is exactly one `{{ expression }}` keeps the expression's type.
-#[derive(Debug, Default)]
-pub struct ValueTemplate(Part, Zone);
-
-#[derive(Debug, Default)]
-enum Part {
-    #[default]
-    Null,
-    Fixed(Value),
-    Text(Template),
-    Expression(Expr, Text),
-    List(Vec<Part>),
-    Map(Vec<(String, Part)>),
-}
-
-impl ValueTemplate {
-    pub(crate) fn parse(value: &Value, parser: &mut Parser) -> Result<ValueTemplate, String> {
-        Ok(ValueTemplate(Part::parse(value, parser)?, parser.zone.clone()))
-    }
-
-    /// An unset value is an error, unless it has a `| default`.
-    pub fn render(&self, scope: &dyn Scope) -> Result<Value, TemplateError> {
-        self.0.render(&mut Evaluator::new(scope, &self.1), &mut { budget::MAX_VALUE_BYTES }, false)
-    }
-
-    /// For `set` and `result`: an expression that is unset as a whole gives null.
-    pub fn render_or_null(&self, scope: &dyn Scope) -> Result<Value, TemplateError> {
-        self.0.render(&mut Evaluator::new(scope, &self.1), &mut { budget::MAX_VALUE_BYTES }, true)
-    }
-
-    /// Whether it is exactly one `{{ expression }}`.
-    pub(crate) fn is_expression(&self) -> bool {
-        matches!(self.0, Part::Expression(..))
-    }
-
-    /// Its template, if it is a text and more than one expression.
-    pub(crate) fn as_text(&self) -> Option<&Template> {
-        match &self.0 {
-            Part::Text(template) => Some(template),
-            _ => None,
-        }
-    }
-}
-
-impl Part {
-    fn parse(value: &Value, parser: &mut Parser) -> Result<Part, String> {
-        Ok(match value {
-            Value::Null => Part::Null,
-            Value::String(source) => {
-                let mut template = Template::parse(source, parser)?;
-                let alone = template.statements.len() == 1;
-                match template
-                    .statements
-                    .pop_if(|only| alone && matches!(only, Statement::Emit(..)))
-                {
-                    Some(Statement::Emit(expr, source)) => Part::Expression(expr, source),
-                    _ => Part::Text(template),
-                }
-            }
-            Value::Array(items) => Part::List(
-                items.iter().map(|item| Part::parse(item, parser)).collect::<Result<_, _>>()?,
-            ),
-            Value::Object(entries) => {
-                let entries = entries
-                    .iter()
-                    .map(|(key, value)| Ok((key.clone(), Part::parse(value, parser)?)));
-                Part::Map(entries.collect::<Result<_, String>>()?)
-            }
-            fixed => Part::Fixed(fixed.clone()),
-        })
-    }
-
-    fn render(
-        &self,
-        evaluator: &mut Evaluator,
-        room: &mut usize,
-        may_be_unset: bool,
-    ) -> Result<Value, TemplateError> {
-        match self {
-            Part::Null => Ok(Value::Null),
-            Part::Fixed(value) => Ok(value.clone()),
-            Part::Text(template) => Ok(evaluator.text(&template.statements)?.as_str().into()),
-            Part::Expression(expr, source) => match evaluator.value(expr)? {
-                value if value.is_undefined() && may_be_unset => Ok(Value::Null),
-                value => json::to_json(&value, room).map_err(|why| match why {
-                    Unwritable::Unset => TemplateError::unset(source),
-                    Unwritable::TooLarge => TemplateError::too_large(),
-                }),
-            },
-            Part::List(items) => {
-                items.iter().map(|item| item.render(evaluator, room, may_be_unset)).collect()
-            }
-            Part::Map(entries) => (entries.iter())
-                .map(|(key, value)| {
-                    Ok((key.as_str(), value.render(evaluator, room, may_be_unset)?))
-                })
-                .collect(),
-        }
-    }
-}
-
 /// A bare expression.
 #[derive(Debug)]
 pub struct Condition {
@@ -267,65 +173,5 @@ impl Condition {
         Ok(value
             .map_err(|error| TemplateError(format!("in `{}`: {error}", self.source)))?
             .is_true())
-    }
-}
-
-/// A duration or a point in time, fixed or from an expression.
-#[derive(Debug)]
-pub struct Deadline(When);
-
-#[derive(Debug)]
-enum When {
-    After(std::time::Duration),
-    At(Time),
-    Computed(ValueTemplate, Text),
-}
-
-impl Default for Deadline {
-    fn default() -> Deadline {
-        Deadline(When::After(std::time::Duration::ZERO))
-    }
-}
-
-impl Deadline {
-    pub(crate) fn parse(source: &str, parser: &mut Parser) -> Result<Deadline, String> {
-        Ok(Deadline(match has_tags(source) {
-            true => When::Computed(ValueTemplate::parse(&source.into(), parser)?, source.into()),
-            false => When::read(source, parser.zone)?,
-        }))
-    }
-
-    /// The moment that it names, counted from `now`.
-    pub fn at(&self, scope: &dyn Scope, now: Time) -> Result<Time, TemplateError> {
-        self.0.at(scope, now)
-    }
-}
-
-impl When {
-    fn read(text: &str, zone: &Zone) -> Result<When, String> {
-        let after = text.parse().map(|Period(duration)| When::After(duration));
-        after.or_else(|error| {
-            Moment::parse(text, zone).map(|moment| When::At(moment.time())).ok_or(error)
-        })
-    }
-
-    fn at(&self, scope: &dyn Scope, now: Time) -> Result<Time, TemplateError> {
-        match self {
-            When::After(duration) => Ok(now + *duration),
-            When::At(time) => Ok(*time),
-            When::Computed(template, source) => {
-                let when = match template.render(scope)? {
-                    Value::String(text) => When::read(&text, &template.1).ok(),
-                    seconds => (seconds.as_f64())
-                        .and_then(|seconds| {
-                            std::time::Duration::try_from_secs_f64(seconds.max(0.0)).ok()
-                        })
-                        .map(When::After),
-                };
-                let neither =
-                    || TemplateError(format!("`{source}` gives neither a duration nor a time"));
-                when.ok_or_else(neither)?.at(scope, now)
-            }
-        }
     }
 }

@@ -128,7 +128,7 @@ impl<'a> Stepper<'a> {
 
     fn open_call(&self, brain: &'a Brain, call: Call, pick: Option<&Pick<'_>>) -> OpenCall {
         let project = self.project();
-        let mut exits = self.place().map_or(&[][..], |place| place.node.kind.exits()).iter();
+        let mut exits = self.exits().iter();
         let own_exit = exits.position(
             |exit| matches!(exit.kind, ExitKind::Tool(tool) if project[tool].name == call.name),
         );
@@ -149,7 +149,7 @@ impl<'a> Stepper<'a> {
 
     fn agent_replied(&mut self) {
         self.consume_input();
-        let exits = self.place().map_or(&[][..], |place| place.node.kind.exits());
+        let exits = self.exits();
         if let Some(exit) = exits.iter().find(|exit| matches!(exit.kind, ExitKind::Response)) {
             self.take_exit(exit, None, Cause::Fixed);
         }

@@ -159,7 +159,7 @@ impl<'a> Stepper<'a> {
     }
 
     fn exit_filled(&mut self, label: &str, decision: Decision) {
-        let exits = self.place().map_or(&[][..], |place| place.node.kind.exits());
+        let exits = self.exits();
         let Some(exit) = exits.iter().find(|exit| exit.edge.label == label) else { return };
         let given = decision.exits.into_iter().chain(decision.calls).next().map(|call| call.args);
         match exit.data(given.unwrap_or(Err("the model gave none".into()))) {

@@ -32,7 +32,7 @@ impl<'a> Stepper<'a> {
                 request
             }
             Thought::Fill(label) => {
-                let exits = self.place().map_or(&[][..], |place| place.node.kind.exits()).iter();
+                let exits = self.exits().iter();
                 let exits = exits
                     .filter(|exit| exit.edge.label == *label)
                     .map(|exit| exit.offer.clone())
@@ -71,9 +71,7 @@ impl<'a> Stepper<'a> {
     pub(in crate::conversation) fn bare_request(&self, purpose: Purpose) -> ModelRequest {
         let agent = match (self.brain(), &self.state.session.execution) {
             (Some(brain), _) => brain.name.clone(),
-            (None, Some(execution)) => {
-                smol_str::format_smolstr!("{}.{}", execution.frame.flow, execution.frame.node)
-            }
+            (None, Some(execution)) => execution.frame.address(),
             (None, None) => self.owner().name().into(),
         };
         ModelRequest {

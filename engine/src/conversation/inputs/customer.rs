@@ -71,7 +71,7 @@ impl Stepper<'_> {
         };
         let message = Message {
             held: queued || self.is_deferring(),
-            ..self.next_message(Role::Customer, text)
+            ..Message::plain(self.next_seq(), Role::Customer, text)
         };
         self.record(Fact::Message(message));
     }
@@ -131,7 +131,8 @@ impl Stepper<'_> {
         match self.state.target(current) {
             Target::Agent(_) => self.state.session.work = Some(Work::Due),
             Target::Flow(flow) if self.allows(current[flow].entrance.condition.as_ref()) => {
-                self.begin(current, flow, Origin::Owned);
+                let began = self.begin(current, flow, Origin::Owned);
+                self.record(began);
             }
             target => self.owner_is_unavailable(target),
         }

@@ -87,6 +87,7 @@ impl Stepper<'_> {
         }
     }
 
+    #[inline(always)]
     fn act_on(&mut self, arrived: Arrived) {
         if arrived.what.is_from_customer() { self.hear(arrived) } else { self.event_comes(arrived) }
     }

@@ -80,7 +80,7 @@ impl Stepper<'_> {
                 self.take_over(name.clone());
                 let message = Message {
                     operator: name,
-                    ..self.next_message(Role::Operator, self.state.mask(text))
+                    ..Message::plain(self.next_seq(), Role::Operator, self.state.mask(text))
                 };
                 self.record(Fact::Message(message));
             }

@@ -12,6 +12,7 @@ use crate::{
     },
     project::{AskNode, MessageTemplate, NodeKind},
     tool::{FailureKind, ToolError},
+    values::is_blank,
 };
 
 /// The button whose label or number was typed. Numbers pick nothing among labels that are numbers themselves.
@@ -78,10 +79,12 @@ impl<'a> Stepper<'a> {
         let execution = self.execution();
         execution.deadline = deadline;
         match &mut execution.wait {
-            Wait::Answer { buttons, .. } if message.buttons.is_empty() => {
-                message.buttons.clone_from(buttons)
+            Wait::Answer { buttons, .. } if !message.buttons.is_empty() => {
+                buttons.clone_from(&message.buttons)
             }
-            Wait::Answer { buttons, .. } => buttons.clone_from(&message.buttons),
+            Wait::Answer { buttons, .. } if !buttons.is_empty() => {
+                message.buttons = buttons.clone()
+            }
             _ => {}
         }
         self.send(message);
@@ -143,7 +146,7 @@ impl<'a> Stepper<'a> {
                 self.answer_or_retry(place, ask, value);
             }
             (Stimulus::Text(text), None) if self.obey_phrase(place, text) => {}
-            (Stimulus::Text(text), None) if variable.sensitive || text.trim().is_empty() => {
+            (Stimulus::Text(text), None) if variable.sensitive || is_blank(text) => {
                 let value = self.read(place, ask, text);
                 self.answer_or_retry(place, ask, value);
             }
@@ -178,7 +181,6 @@ impl<'a> Stepper<'a> {
         ask: &AskNode,
         text: &str,
     ) -> Option<Value> {
-        let text = Some(text.trim()).filter(|text| !text.is_empty())?;
         let (project, question) = (&**place.project, &ask.meaning);
         project[ask.into]
             .read(text, &Setting { language: self.language(), now: self.now, project, question })

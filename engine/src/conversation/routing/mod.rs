@@ -150,11 +150,9 @@ impl<'a> Stepper<'a> {
             _ => None,
         };
         self.interrupt();
-        self.begin(self.catalog.current(), flow, Origin::Lent(agent));
-        // The change of owner belongs before the flow's beginning.
-        let began = self.step.facts.pop();
+        let began = self.begin(self.catalog.current(), flow, Origin::Lent(agent));
         self.note_owner(before, by, None);
-        self.step.facts.extend(began);
+        self.record(began);
     }
 
     fn interrupt(&mut self) {

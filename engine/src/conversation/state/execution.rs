@@ -112,12 +112,17 @@ impl Execution {
 }
 
 impl Frame {
+    /// `flow.node`.
+    pub fn address(&self) -> Name {
+        smol_str::format_smolstr!("{}.{}", self.flow, self.node)
+    }
+
     pub fn note_answer(&mut self, node: &Name) {
-        if let Some(index) = self.answered.iter().position(|answered| answered == node) {
-            self.answered.remove(index);
-            self.sealed -= usize::from(index < self.sealed);
-        }
-        self.answered.push(node.clone());
+        let Some(index) = self.answered.iter().position(|answered| answered == node) else {
+            return self.answered.push(node.clone());
+        };
+        self.sealed -= usize::from(index < self.sealed);
+        self.answered[index..].rotate_left(1);
     }
 
     pub fn note_ahead(&mut self, variable: &Name) {

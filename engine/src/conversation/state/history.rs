@@ -30,6 +30,8 @@ impl Window {
 #[derive(Clone, Debug, Default)]
 pub(in crate::conversation) struct History {
     entries: VecDeque<Entry>,
+    /// How many of the oldest have left the window. They are out of the cache, so dropping several at once is cheaper.
+    left: usize,
     messages: usize,
 }
 
@@ -43,11 +45,12 @@ impl History {
         entries.drain(..entries.len().saturating_sub(window.len()));
         entries.shrink_to_fit();
         window.from = window.to - entries.len() as u64;
-        History { messages: entries.iter().filter(|entry| is_message(entry)).count(), entries }
+        let messages = entries.iter().filter(|entry| is_message(entry)).count();
+        History { entries, left: 0, messages }
     }
 
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> + ExactSizeIterator {
-        self.entries.iter()
+        self.entries.range(self.left..)
     }
 
     pub fn entries_mut(&mut self) -> impl Iterator<Item = &mut Entry> {
@@ -56,24 +59,30 @@ impl History {
 
     /// The entries with their numbers.
     pub fn numbered(&self, window: Window) -> impl DoubleEndedIterator<Item = (u64, &Entry)> {
-        self.entries
-            .iter()
-            .enumerate()
-            .map(move |(index, entry)| (window.from + index as u64, entry))
+        self.entries().enumerate().map(move |(index, entry)| (window.from + index as u64, entry))
     }
 
+    fn len(&self) -> usize {
+        self.entries.len() - self.left
+    }
+
+    #[inline]
     pub fn push(&mut self, entry: Entry, window: &mut Window, limit: usize) {
-        self.messages += usize::from(is_message(&entry));
-        let most_entries = limit.saturating_mul(ENTRIES_PER_MESSAGE).max(MIN_ENTRIES);
-        while self.messages > limit || self.entries.len() >= most_entries {
-            let Some(oldest) = self.entries.pop_front() else { break };
-            self.messages -= usize::from(is_message(&oldest));
-            window.from += 1;
+        if self.entries.len() == self.entries.capacity() {
+            self.entries.drain(..std::mem::take(&mut self.left));
         }
+        self.messages += usize::from(is_message(&entry));
         self.entries.push_back(entry);
         window.to += 1;
+        let most_entries = limit.saturating_mul(ENTRIES_PER_MESSAGE).max(MIN_ENTRIES);
+        while (self.messages > limit || self.len() > most_entries) && self.len() > 1 {
+            let all_are_messages = self.messages == self.len();
+            self.messages -= usize::from(all_are_messages || is_message(&self.entries[self.left]));
+            self.left += 1;
+            window.from += 1;
+        }
         if window.block < window.from {
-            window.block = window.from + self.entries.len() as u64 / 2;
+            window.block = window.from + self.len() as u64 / 2;
         }
     }
 

@@ -112,6 +112,7 @@ impl State {
         self.turn.get_or_insert_with(|| Turn { after, ..Turn::default() })
     }
 
+    #[inline]
     pub fn owner(&self, current: &Project) -> Owner {
         match (&self.session.handover, &self.session.execution) {
             (Some(_), _) => Owner::Human,
