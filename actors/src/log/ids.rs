@@ -29,10 +29,12 @@ pub(crate) fn fingerprint(id: &str) -> u32 {
 
 #[derive(Default)]
 pub(crate) struct InputIds {
-    /// Equal fingerprints take consecutive keys.
+    /// Those of the whole runs. Equal fingerprints take consecutive keys.
     positions: foldhash::HashMap<u32, u32>,
     /// The fingerprints of the run that has no block yet.
     run: [u32; RUN],
+    /// The place of the record before that run.
+    before_run: Position,
 }
 
 impl InputIds {
@@ -59,21 +61,26 @@ impl InputIds {
 
     /// Notes a stored record, whether or not it has an id.
     pub fn add(&mut self, position: Position, print: u32) {
-        self.run[((position - 1) % IdBlock::RECORDS) as usize] = print;
-        if print == 0 {
-            return;
-        }
-        let mut key = print;
-        while *self.positions.entry(key).or_insert(position as u32) != position as u32 {
-            key = key.wrapping_add(1);
+        let place = (position - 1) % IdBlock::RECORDS;
+        self.before_run = position - 1 - place;
+        self.run[place as usize] = print;
+        // The map is out of the cache, so it is written a run at a time.
+        if position.is_multiple_of(IdBlock::RECORDS) {
+            let run = (self.before_run as u32 + 1..).zip(std::mem::take(&mut self.run));
+            for (position, mut key) in run.filter(|(_, print)| *print != 0) {
+                while *self.positions.entry(key).or_insert(position) != position {
+                    key = key.wrapping_add(1);
+                }
+            }
         }
     }
 
     /// The places of the records that may have an id with this fingerprint.
     pub fn suspects(&self, print: u32) -> impl Iterator<Item = Position> {
-        (0..).map_while(move |step| {
-            self.positions.get(&print.wrapping_add(step)).map(|at| Position::from(*at))
-        })
+        let older = (0..).map_while(move |step| self.positions.get(&print.wrapping_add(step)));
+        let run = if self.run.contains(&print) { &self.run[..] } else { &[] };
+        let newer = (self.before_run + 1..).zip(run).filter(move |(_, it)| **it == print);
+        older.map(|at| Position::from(*at)).chain(newer.map(|(at, _)| at))
     }
 
     /// The block to commit with a record, if that record ends a run.

@@ -1,5 +1,6 @@
 //! What the runtime keeps in a store's bytes: MessagePack with named fields, so that fields can be added.
 
+mod facts;
 mod ids;
 mod redact;
 mod requests;
@@ -40,10 +41,14 @@ pub struct Recorded {
 pub(crate) struct Body {
     #[serde(rename = "i", default, skip_serializing_if = "Option::is_none")]
     pub input: Option<Taken>,
-    #[serde(rename = "f")]
+    #[serde(rename = "f", with = "facts")]
     pub facts: Vec<Fact>,
     #[serde(rename = "a", default, skip_serializing_if = "Vec::is_empty")]
     pub asked: Vec<Asked>,
+    /// A random number, on a step that starts work in a shared store. Two replicas can plan the very same step, and
+    /// one that is in doubt about its commit must not take the other's record for its own.
+    #[serde(rename = "m", default, skip_serializing_if = "Option::is_none")]
+    pub mark: Option<u64>,
 }
 
 /// The id of the input that a step took, and what became of it. A refusal is stored only for an input that came

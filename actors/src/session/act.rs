@@ -5,7 +5,7 @@ use turnwise_engine::{Effect, Fact, Role, Ticket, TurnEnd};
 
 use super::{
     Caller, Message, Reply, Session,
-    commit::{Origin, Planned},
+    plan::{Origin, Planned},
     resident::Inbox,
 };
 use crate::{Answer, Error, Recorded, log::Body, store::Position, telemetry::Turn};
@@ -43,10 +43,10 @@ impl Waiter {
 
 impl Session {
     /// Acts on a step that is stored.
-    pub(super) fn act(&mut self, planned: Planned) {
+    pub(super) fn act(&mut self, planned: Box<Planned>) {
         self.note_stored(&planned);
         let Planned { position, at, origin, body: Body { input, facts, .. }, effects, .. } =
-            planned;
+            *planned;
         self.runtime.metrics.observe(&self.id, &facts);
         self.runtime
             .hub
@@ -55,25 +55,23 @@ impl Session {
         let tool_flow =
             if let Origin::ToolFlow(job, _) = &origin { self.work.span_of(*job) } else { None };
         let mut launched = None;
-        for fact in facts {
+        for fact in &facts {
             // A tool flow's first node belongs under that flow's span, which begins below.
             let is_launch = |flow| {
                 effects
                     .iter()
                     .any(|it| matches!(it, Effect::RunToolFlow(run) if run.flow() == flow))
             };
-            if matches!(&fact, Fact::Began { flow, .. } if is_launch(flow)) {
+            if matches!(fact, Fact::Began { flow, .. } if is_launch(flow)) {
                 launched = Some(fact);
                 continue;
             }
-            self.turn
-                .get_or_insert_with(|| Turn::begin(&self.id))
-                .follow(&fact, tool_flow.as_ref());
+            self.turn.get_or_insert_with(|| Turn::begin(&self.id)).follow(fact, tool_flow.as_ref());
             match (fact, &mut self.resident) {
                 (Fact::Message(message), Some(resident)) => {
                     resident.last_seq = message.seq;
                     if message.role != Role::Customer {
-                        resident.replies.push(message);
+                        resident.replies.push(message.clone());
                     }
                 }
                 (Fact::TurnEnded(end), _) => self.end_turn(end),
@@ -85,7 +83,7 @@ impl Session {
             self.start_work(origin, effects);
         }
         if let (Some(began), Some(turn)) = (launched, &mut self.turn) {
-            turn.follow(&began, self.work.newest_tool_flow_span());
+            turn.follow(began, self.work.newest_tool_flow_span());
         }
         if !self.driving {
             self.turn = None;
@@ -124,7 +122,7 @@ impl Session {
         }
     }
 
-    fn end_turn(&mut self, end: TurnEnd) {
+    fn end_turn(&mut self, end: &TurnEnd) {
         if let Some(turn) = self.turn.take() {
             self.runtime.metrics.turn_ended(turn.elapsed());
         }
@@ -140,7 +138,7 @@ impl Session {
             return answered.for_each(Waiter::refer_to_store);
         }
         if let Some(first) = answered.next() {
-            let answer = Answer::new(messages, &end);
+            let answer = Answer::new(messages, end);
             answered.for_each(|waiter| waiter.answer(answer.clone()));
             first.answer(answer);
         }

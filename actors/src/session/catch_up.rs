@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use turnwise_engine::{Event, Time};
 
-use super::{Failure, Message, Session, commit::Origin, input::ATTEMPTS, resident::Inbox};
+use super::{Failure, Message, Session, input::ATTEMPTS, plan::Origin, resident::Inbox};
 use crate::{Error, log, telemetry::conversation_hash};
 
 /// The most that lies between two tries of a store that is away.
@@ -106,16 +106,13 @@ impl Session {
             (last.position, last.at) == (planned.position, planned.at)
                 && last.bytes == log::encode(&planned.body)
         });
-        if is_stored && self.runtime.shared && planned.starts_unrepeatable_call() {
-            // Another replica may have stored the very same step and made the call, so its outcome counts as unknown.
-            self.let_go();
-        } else if is_stored {
-            self.act(*planned);
+        if is_stored {
+            self.act(planned);
         } else if matches!(planned.origin, Origin::Input { .. }) {
             self.resident = None;
             self.turn.take_if(|_| !self.driving);
         } else {
-            let planned = self.commit(*planned).await?;
+            let planned = self.commit(planned).await?;
             self.act(planned);
         }
         Ok(())

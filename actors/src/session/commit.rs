@@ -2,61 +2,18 @@
 
 use std::{cell::RefCell, panic::AssertUnwindSafe};
 
-use turnwise_engine::{
-    Approver, Catalog, Effect, Event, Fact, Redaction, Refusal, Role, Seq, Step, Text, Ticket, Time,
-};
+use turnwise_engine::{Catalog, Event, Refusal, Step, Time};
 
-use super::{Failure, JobId, Session, resident::Resident};
+use super::{
+    Failure, Session,
+    plan::{Origin, Planned},
+    resident::Resident,
+};
 use crate::{
-    Error, OutboxPolicy,
-    log::{self, Body, Parcel, Taken},
-    store::{Commit, Committing, Lane, Listing, Position, StoreError},
+    Error, log,
+    store::{Commit, Committing, Position, StoreError},
     telemetry::{Turn, conversation_hash},
 };
-
-/// Where an event came from.
-pub(super) enum Origin {
-    Input {
-        id: Option<Text>,
-        inbox_entry: Option<u64>,
-    },
-    /// A tool flow, with the calls that it wants made once its checkpoint is stored.
-    ToolFlow(JobId, Vec<Effect>),
-    /// Taking up lost work. It is stored even if it changes nothing, since that is what makes this replica the holder.
-    Recovery,
-    Other,
-}
-
-/// A step that the conversation in memory has taken, and that may not be acted on until it is stored.
-pub(super) struct Planned {
-    pub position: Position,
-    pub at: Time,
-    pub origin: Origin,
-    pub ticket: Option<Ticket>,
-    pub body: Body,
-    pub effects: Vec<Effect>,
-    pub outbox: Vec<(Lane, Vec<u8>)>,
-    pub redaction: Option<Redaction>,
-    pub print: u32,
-    pub last_seq: Seq,
-    pub working: bool,
-    pub wake_at: Option<Time>,
-    /// `None` when it is as it was.
-    pub listing: Option<Box<Listing>>,
-    pub reindex: bool,
-}
-
-impl Planned {
-    /// Whether acting on it calls a tool that is not idempotent.
-    pub fn starts_unrepeatable_call(&self) -> bool {
-        let relayed = match &self.origin {
-            Origin::ToolFlow(_, effects) => &effects[..],
-            _ => &[],
-        };
-        let mut effects = self.effects.iter().chain(relayed);
-        effects.any(|it| matches!(it, Effect::CallTool(_, request) if !request.tool().idempotent))
-    }
-}
 
 impl Session {
     /// Steps and commits. `None` says that the event changed nothing.
@@ -65,7 +22,7 @@ impl Session {
         event: Event,
         origin: Origin,
         now: Time,
-    ) -> Result<Option<Planned>, Failure> {
+    ) -> Result<Option<Box<Planned>>, Failure> {
         let mut origin = Some(origin);
         let planned = match self.plan(
             |resident, catalog| resident.conversation.step(catalog, event, now),
@@ -84,7 +41,7 @@ impl Session {
     }
 
     /// Commits a step, together with the earlier records that it redacts.
-    pub(super) async fn commit(&mut self, planned: Planned) -> Result<Planned, Failure> {
+    pub(super) async fn commit(&mut self, planned: Box<Planned>) -> Result<Box<Planned>, Failure> {
         let rewrites = match &planned.redaction {
             Some(redaction) => {
                 log::rewrites(self.runtime.store(), &self.id, planned.position, redaction).await
@@ -112,7 +69,7 @@ impl Session {
         step: impl FnOnce(&mut Resident, &Catalog) -> Result<Step, Refusal>,
         origin: &mut Option<Origin>,
         now: Time,
-    ) -> Option<Result<Option<Planned>, Failure>> {
+    ) -> Option<Result<Option<Box<Planned>>, Failure>> {
         let Some(resident) = &mut self.resident else { return Some(Err(Failure::Stale)) };
         let (runtime, id, position, was_working) =
             (&*self.runtime, &self.id, self.position + 1, self.driving);
@@ -136,6 +93,7 @@ impl Session {
                 now,
             );
             planned.outbox = outbox.unwrap_or_default();
+            planned.body.mark = (runtime.shared && planned.working).then(|| fastrand::u64(..));
             planned.reindex |= planned.working != was_working;
             Ok(Some(planned))
         };
@@ -156,7 +114,7 @@ impl Session {
         &mut self,
         origin: Option<Origin>,
         now: Time,
-    ) -> Result<Option<Planned>, Failure> {
+    ) -> Result<Option<Box<Planned>>, Failure> {
         let position = self.position;
         if let Err(error) = self.load().await {
             self.let_go();
@@ -223,9 +181,9 @@ impl Session {
 
     fn check_stored(
         &mut self,
-        planned: Planned,
+        planned: Box<Planned>,
         outcome: Result<(), StoreError>,
-    ) -> Result<Planned, Failure> {
+    ) -> Result<Box<Planned>, Failure> {
         match outcome {
             Ok(()) => Ok(planned),
             Err(StoreError::Conflict) => {
@@ -233,98 +191,9 @@ impl Session {
                 Err(Failure::Stale)
             }
             Err(error) => {
-                self.doubtful = Some(Box::new(planned));
+                self.doubtful = Some(planned);
                 Err(Error::Unavailable(error.to_string()).into())
             }
         }
-    }
-}
-
-impl Resident {
-    fn plan(
-        &mut self,
-        step: Step,
-        catalog: &Catalog,
-        origin: Origin,
-        position: Position,
-        now: Time,
-    ) -> Planned {
-        let Step { ticket, facts, effects, redaction, .. } = step;
-        let (input, relayed) = match &origin {
-            Origin::Input { id, .. } => {
-                (id.clone().zip(ticket).map(|(id, ticket)| Taken(id, Ok(ticket))), &[][..])
-            }
-            Origin::ToolFlow(_, effects) => (None, &effects[..]),
-            Origin::Recovery | Origin::Other => (None, &[][..]),
-        };
-        let mut asked = Vec::new();
-        for effect in relayed.iter().chain(&effects) {
-            if let Effect::AskModel(_, request) = effect {
-                asked.push(self.briefings.pack(request, &self.conversation, position, asked.len()));
-            }
-        }
-        let last_message = facts
-            .iter()
-            .rev()
-            .find_map(|fact| if let Fact::Message(last) = fact { Some(last.seq) } else { None });
-
-        // A wake-up that comes early costs one look; one that is rewritten at every step costs an index page each.
-        let wake_at = match (self.wake_at, self.conversation.wake_at()) {
-            (Some(stored), Some(wanted)) if self.knows_wake && stored <= wanted && stored > now => {
-                Some(stored)
-            }
-            (_, wanted) => wanted,
-        };
-        let listing = self.changed_listing(catalog, now);
-        Planned {
-            position,
-            at: now,
-            origin,
-            ticket,
-            print: input.as_ref().map_or(0, |Taken(id, _)| log::fingerprint(id)),
-            body: Body { input, facts, asked },
-            effects,
-            outbox: Vec::new(),
-            redaction,
-            last_seq: last_message.unwrap_or(self.last_seq),
-            working: self.conversation.is_working(),
-            reindex: !self.knows_wake || wake_at != self.wake_at || listing.is_some(),
-            wake_at,
-            listing,
-        }
-    }
-
-    fn changed_listing(&self, catalog: &Catalog, now: Time) -> Option<Box<Listing>> {
-        let conversation = &self.conversation;
-        let listing = Listing {
-            owner: conversation.owner(catalog),
-            status: conversation.status(),
-            queue: conversation.handover().and_then(|handover| handover.queue.clone()),
-            awaits_approval: conversation.gates().any(|gate| gate.by == Approver::Operator),
-            since: self.listing.as_ref().map_or(now, |listing| listing.since),
-        };
-        (self.listing.as_ref() != Some(&listing))
-            .then(|| Box::new(Listing { since: now, ..listing }))
-    }
-
-    fn parcels(
-        &self,
-        policy: &OutboxPolicy,
-        catalog: &Catalog,
-        id: &str,
-        facts: &[Fact],
-        position: Position,
-        at: Time,
-    ) -> Vec<(Lane, Vec<u8>)> {
-        let parcel = |(index, fact): (usize, &Fact)| {
-            if matches!(fact, Fact::Message(message) if message.role == Role::Customer) {
-                return None;
-            }
-            let lane = policy(catalog.current(), id, fact)?;
-            let key = format!("{:x}-{position}-{index}", self.incarnation).into();
-            let channel = self.conversation.channel().clone();
-            Some((lane, log::encode(&Parcel { key, at, channel, fact: fact.clone() })))
-        };
-        facts.iter().enumerate().filter_map(parcel).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use turnwise_engine::{Event, Input, Step};
 
-use super::{Failure, Session, commit::Origin, input::Referred, resident::Inbox};
+use super::{Failure, Session, input::Referred, plan::Origin, resident::Inbox};
 use crate::{
     Error,
     log::{self, Taken},

@@ -3,7 +3,7 @@
 use tokio::sync::oneshot;
 use turnwise_engine::{Event, Input, Text, Ticket};
 
-use super::{Failure, Session, act::Waiter, commit::Origin};
+use super::{Failure, Session, act::Waiter, plan::Origin};
 use crate::{
     Answer, Error,
     directory::Permit,

@@ -8,6 +8,7 @@ mod catch_up;
 mod commit;
 mod inbox;
 mod input;
+mod plan;
 mod resident;
 mod work;
 
@@ -17,7 +18,7 @@ use ractor::{Actor, ActorProcessingErr, ActorRef, ActorRuntime};
 use tokio::sync::oneshot;
 use turnwise_engine::{Input, Text};
 
-use self::{act::Waiter, commit::Planned, resident::Resident, work::Work};
+use self::{act::Waiter, plan::Planned, resident::Resident, work::Work};
 pub(crate) use self::{
     input::{Awaited, Caller, Reply},
     work::{JobId, Outcome},

@@ -4,7 +4,7 @@ use tokio::sync::oneshot;
 use tracing::Span;
 use turnwise_engine::{Checkpoint, Conversation, Effect, Event, Token, ToolResult, model::Purpose};
 
-use super::{Failure, Session, commit::Origin, resident::Resident};
+use super::{Failure, Session, plan::Origin, resident::Resident};
 use crate::{
     Preview,
     node::{Call, Job},

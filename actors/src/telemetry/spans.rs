@@ -46,6 +46,7 @@ impl Turn {
     }
 
     /// Follows a stored fact. One from a tool flow comes with that flow's span.
+    #[inline]
     pub fn follow(&mut self, fact: &Fact, tool_flow: Option<&Span>) {
         let Some(Spans { node: current, turn }) = self.spans.as_deref_mut() else { return };
         if let (Fact::Took { exit, .. }, Some(left), None) = (fact, &current, tool_flow) {

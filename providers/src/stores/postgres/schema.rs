@@ -6,7 +6,7 @@ use super::database::{Database, explain};
 use crate::stores::pending;
 
 /// The format's version is the number of these that have run.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 
 /// Runs the migrations that are missing, all or none, and gives the store's channel for `NOTIFY`.
 pub(super) async fn migrate(database: &Database) -> Result<String> {

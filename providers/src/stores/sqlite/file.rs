@@ -17,7 +17,7 @@ use crate::stores::pending;
 /// Marks a SQLite file as ours.
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"TnWs");
 /// The format's version is the number of these that have run.
-const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
 /// How long another process's lock is waited for. One that was just killed may take a moment to go.
 const PATIENCE: Duration = Duration::from_secs(2);
 

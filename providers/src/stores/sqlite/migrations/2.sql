@@ -1,0 +1,1 @@
+-- No table changes. Records may hold facts in a short form, which format 1 cannot read.
