@@ -4,6 +4,7 @@ mod chart;
 mod compare;
 mod drive;
 mod figures;
+mod mailbox;
 mod model_use;
 mod operations;
 mod scale;

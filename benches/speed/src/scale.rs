@@ -14,12 +14,13 @@ use crate::{
     Options,
     drive::{self, Customer, FLOW_CONVERSATIONS},
     figures::{Figure, figure, median_ms, resident},
-    model_use, quantile,
+    mailbox, model_use, quantile,
     stand_ins::{ModelFn, say},
     workloads::{FLOW_WARM_UP, FlowCustomer, loop_project},
 };
 
-pub const PIECES: &[&str] = &["lone", "session", "crowd", "parked", "long", "model-calls"];
+pub const PIECES: &[&str] =
+    &["lone", "session", "crowd", "parked", "long", "model-calls", "mailbox"];
 
 pub async fn measure(piece: &str, options: &Options) -> Result<Vec<Figure>> {
     match piece {
@@ -30,6 +31,7 @@ pub async fn measure(piece: &str, options: &Options) -> Result<Vec<Figure>> {
         "restart" => restart(options, &options.piece[1]).await,
         "long" => long(options).await,
         "model-calls" => model_use::measure().await,
+        "mailbox" => mailbox::measure().await,
         _ => bail!("no such measurement: {piece}"),
     }
 }
