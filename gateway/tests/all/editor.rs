@@ -1,6 +1,10 @@
 //! Drafts and publishing, over HTTP and on a real folder.
 
-use std::{fs, path::PathBuf, sync::Arc};
+use std::{
+    fs,
+    path::PathBuf,
+    sync::{Arc, atomic::Ordering},
+};
 
 use serde_json::{Value, json};
 use turnwise_actors::{Error, Turnwise, store::Store};
@@ -300,4 +304,15 @@ async fn a_drafts_trial_has_the_tools_that_its_mcp_servers_list() {
     assert_eq!(tried("search").await.0, 200);
     let (status, body) = tried("serach").await;
     assert!(status == 400 && body.to_string().contains("has no tool `serach`"), "{body}");
+}
+
+#[tokio::test]
+async fn only_a_published_draft_takes_effect_on_the_live_tools() {
+    let desk = Desk::open().await;
+    let prepared = || desk.rig.setup.tools.prepared.load(Ordering::SeqCst);
+    let (before, draft) = (prepared(), desk.reworded().await);
+    assert_eq!(desk.post("trials", draft.clone()).await.0, 200);
+    assert_eq!(prepared(), before);
+    assert_eq!(desk.post("publish", draft).await.0, 200);
+    assert_eq!(prepared(), before + 1);
 }

@@ -1,6 +1,12 @@
 //! A gateway on SQLite and a socket.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::Duration,
+};
 
 use async_trait::async_trait;
 use http::Method;
@@ -38,7 +44,11 @@ impl Model for SlowModel {
 }
 
 /// Every MCP server lists `search`, and nothing is ever called.
-struct NoTools;
+#[derive(Default)]
+pub struct NoTools {
+    /// How many versions have taken effect.
+    pub prepared: AtomicUsize,
+}
 
 #[async_trait]
 impl Tool for NoTools {
@@ -50,6 +60,11 @@ impl Tool for NoTools {
         let (name, description) = ("search".into(), "Searches.".into());
         Ok(Some(vec![Offer { name, description, schema: None, examples: Vec::new() }]))
     }
+
+    async fn prepare(&self, _: &Arc<Project>) -> Result<(), String> {
+        self.prepared.fetch_add(1, Ordering::SeqCst);
+        Ok(())
+    }
 }
 
 pub struct Setup {
@@ -58,6 +73,7 @@ pub struct Setup {
     pub settings: Settings,
     pub service: StandIn,
     pub model: Arc<SlowModel>,
+    pub tools: Arc<NoTools>,
     pub folder: tempfile::TempDir,
 }
 
@@ -89,6 +105,7 @@ impl Setup {
             settings: Settings::default(),
             service: StandIn::start().await,
             model: Arc::new(SlowModel(tokio::sync::Semaphore::new(0))),
+            tools: Arc::default(),
             folder: tempfile::tempdir().unwrap(),
         }
     }
@@ -105,7 +122,7 @@ impl Setup {
     pub async fn try_start(self) -> Result<Rig, StartError> {
         let ports = Ports {
             model: self.model.clone(),
-            tool: Arc::new(NoTools),
+            tool: self.tools.clone(),
             router: None,
             store: stores::open(self.folder.path().join("store.db").to_str().unwrap())
                 .await

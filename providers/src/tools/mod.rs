@@ -118,10 +118,11 @@ impl Tool for Toolbox {
     }
 
     async fn prepare(&self, project: &Arc<Project>) -> Result<(), String> {
+        let mut native = project.tools().filter(|tool| matches!(tool.kind, ToolKind::Native));
+        native.try_for_each(|tool| self.function(&tool.name).map(drop))?;
         #[cfg(feature = "mcp")]
         self.keep_servers_of(project);
-        let mut native = project.tools().filter(|tool| matches!(tool.kind, ToolKind::Native));
-        native.try_for_each(|tool| self.function(&tool.name).map(drop))
+        Ok(())
     }
 }
 

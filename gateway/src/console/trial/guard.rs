@@ -57,6 +57,7 @@ impl Guard {
     }
 }
 
+/// `prepare` is not passed on: the tools are the live ones, and would stop the servers that a draft no longer names.
 #[async_trait]
 impl Tool for Guard {
     async fn permit(&self, request: &ToolRequest) -> Result<(), ToolError> {
@@ -94,9 +95,5 @@ impl Tool for Guard {
         server: &McpServer,
     ) -> Result<Option<Vec<Offer>>, String> {
         self.tools.list(project, server).await
-    }
-
-    async fn prepare(&self, project: &Arc<Project>) -> Result<(), String> {
-        self.tools.prepare(project).await
     }
 }
