@@ -1,4 +1,4 @@
-# These run the real router, and script no model.
+# These run the real router. Where a model would be asked, it is down.
 scenarios:
   - name: a side question is answered, and the booking goes on
     steps:
@@ -10,7 +10,12 @@ scenarios:
           node: ask_day
       - user: Saturday
         expect: {says: ["What name shall I put it under?"]}
+      - user: opening hours
+        expect: {says_containing: [We are open], node: ask_name}
       - user: Ada
+        model: [{fail: error}]
+        expect: {says: ["Shall I book Saturday under the name Ada?"]}
+      - user: "yes"
         expect: {says: ["Thanks, Ada. See you on Saturday."], outcome: booked}
 
   - name: prices and the address are one question away
@@ -24,3 +29,16 @@ scenarios:
     steps:
       - user: hello
         expect: {says_containing: [I can book a repair]}
+
+  - name: a guess is taken with yes, and turned down with no
+    steps:
+      - user: I need my bike fixed
+      - &unsure
+        user: is that a lot of money?
+        model: [{fail: error}]
+        expect: {says: ["Is this what you mean?"]}
+      - user: "no"
+        expect: {says: ["Which day would you like to bring the bike in?"]}
+      - *unsure
+      - user: "yes"
+        expect: {says_containing: [A puncture is €15], node: ask_day}

@@ -11,7 +11,7 @@ repair: true
 
 variables:
   day: {enum: [Tuesday, Wednesday, Thursday, Friday, Saturday], description: the day to bring the bike in}
-  # Any text that fits is taken as the answer, so the pattern keeps questions out, and lets them be routed.
+  # A text that does not fit the pattern, such as a question, is never taken for a name.
   name: {type: string, pattern: '^[^\s\d?]+( [^\s\d?]+){0,2}$', maxLength: 60, description: the name for the booking}
 
 flows:
@@ -46,8 +46,11 @@ flows:
           buttons: [Tuesday, Wednesday, Thursday, Friday, Saturday]
         next: ask_name
       ask_name:
-        ask: {text: "What name shall I put it under?", into: name}
-        next: booked
+        # With `understand`, even a text that could be a name is routed first.
+        ask: {text: "What name shall I put it under?", into: name, understand: true}
+        next:
+          to: booked
+          require_confirmation: {text: "Shall I book {{ day }} under the name {{ name }}?", on_decline: ask_name}
       booked:
         end: {outcome: booked, say: "Thanks, {{ name }}. See you on {{ day }}."}
 

@@ -155,3 +155,12 @@ async fn what_a_tool_answered_becomes_its_stand_in() {
     assert!(file.contains("card 12 is unlocked"), "{file}");
     assert!(!file.contains("4417") && !file.contains("98765"), "{file}");
 }
+
+#[test]
+fn a_missing_model_that_only_routing_would_use_is_no_error() {
+    let folder = tempfile::tempdir().unwrap();
+    finish(turnwise(&["init"]).arg(folder.path()), "");
+    let Finished { stdout, stderr, .. } = chat(folder.path(), &[], "hi\n");
+    assert!(stdout.starts_with("Welcome!"), "{stdout}");
+    assert!(stderr.contains("warning") && !stderr.contains("error in"), "{stderr}");
+}

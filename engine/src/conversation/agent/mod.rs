@@ -121,10 +121,9 @@ impl<'a> Stepper<'a> {
                     self.fail(error.into());
                 }
             }
-            (thought, Err(error)) => {
-                // Repair is a help and not a need, and so is a model beside the local router.
-                let optional = thought == Thought::Repair || self.catalog.current().has_router;
-                if !(optional && matches!(error, ModelError::NotConfigured(_))) {
+            (Thought::Route | Thought::Repair, Err(error)) => {
+                // Routing and repair are a help, and a flow runs without them.
+                if !matches!(error, ModelError::NotConfigured(_)) {
                     self.report(&error.to_string());
                 }
                 if !self.offer_guesses() {

@@ -10,7 +10,7 @@ use crate::{
         nodes::typed_button,
         state::{Choices, Current, Stimulus},
     },
-    project::Rendered,
+    project::{Phrase, Rendered},
     routing::Intent,
 };
 
@@ -70,8 +70,20 @@ impl Stepper<'_> {
     pub(in crate::conversation) fn choose(&mut self, what: &Stimulus) -> bool {
         let Some(choices) = self.state.session.choices.take() else { return false };
         let (Choices { message, intents }, buttons) = (&*choices, buttons(&choices.intents));
+        let phrase = match what {
+            Stimulus::Text(text) => self.project().lines.phrase(text, self.language()),
+            _ => None,
+        };
         let pressed = match what {
             Stimulus::Button { id, .. } => Some(id),
+            _ if let (Some(Phrase::Yes), [only]) = (phrase, &buttons[..]) => Some(&only.id),
+            // It speaks of the offer, so it is neither the waiting question's answer nor a failed attempt.
+            _ if matches!(phrase, Some(Phrase::Yes | Phrase::No))
+                && self.waiting_ask().is_some() =>
+            {
+                self.repeat_question();
+                return true;
+            }
             // Under a question, a bare number is more likely its answer, unless the choices were shown as numbers.
             Stimulus::Text(text)
                 if self.waiting_ask().is_some() && !self.state.channel().numbered_buttons =>
