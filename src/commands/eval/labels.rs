@@ -25,12 +25,13 @@ pub fn resolve(
         }
         let folded = fold(label);
         let Some(name) = names.iter().find(|name| fold(name) == folded) else {
-            let nearest = names.iter().min_by_key(|name| strsim::levenshtein(name, &folded));
+            let likeness = |name: &&&str| strsim::normalized_levenshtein(name, &folded);
+            let nearest = names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+            let hint = nearest.filter(|name| likeness(name) >= 0.5);
             bail!(
-                "{}:{line}: the project has no examples for the label {label:?}. Did you mean `{}`? \
-                 Write `none` where nothing fits",
+                "{}:{line}: the project has no examples for the label {label:?}. {}Write `none` where nothing fits",
                 file.display(),
-                nearest.unwrap_or(&NONE),
+                hint.map(|name| format!("Did you mean `{name}`? ")).unwrap_or_default(),
             );
         };
         *label = name.to_string();

@@ -33,9 +33,18 @@ impl Row {
         self.best == self.label
     }
 
+    /// The model's choice where it was asked, and else the router's.
+    fn taken_for(&self) -> &String {
+        self.model.as_ref().unwrap_or(&self.best)
+    }
+
+    fn ends_right(&self) -> bool {
+        *self.taken_for() == self.label
+    }
+
     /// A weak guess at a message that fits nothing does no harm.
     fn is_miss(&self) -> bool {
-        !self.is_right() && (self.fits() || self.sure)
+        !self.ends_right() && (self.fits() || self.sure || self.model.is_some())
     }
 }
 
@@ -101,7 +110,7 @@ impl Report {
         let mut misses: Vec<_> = rows.iter().filter(|row| row.is_miss()).collect();
         let mut counts = BTreeMap::new();
         for row in &misses {
-            *counts.entry((row.label.clone(), row.best.clone())).or_default() += 1;
+            *counts.entry((row.label.clone(), row.taken_for().clone())).or_default() += 1;
         }
         let mut confusions: Vec<_> = counts
             .into_iter()
@@ -110,12 +119,11 @@ impl Report {
         confusions.sort_by_key(|confusion| Reverse(confusion.count));
         confusions.truncate(LISTED);
         misses.sort_by(|a, b| b.sure.cmp(&a.sure).then(b.probability.total_cmp(&a.probability)));
-        let ends_right = |row: &Row| *row.model.as_ref().unwrap_or(&row.best) == row.label;
         Self {
             accuracy: Share::of(&rows, Row::fits, Row::is_right),
             decided: Share::of(&rows, Row::fits, |row| row.sure),
             precision: Share::of(&rows, |row| row.sure, Row::is_right),
-            live_accuracy: live.then(|| Share::of(&rows, |_| true, ends_right)),
+            live_accuracy: live.then(|| Share::of(&rows, |_| true, Row::ends_right)),
             timing,
             confusions,
             misses: misses.into_iter().take(LISTED).cloned().collect(),
@@ -142,10 +150,14 @@ impl fmt::Display for Report {
             writeln!(f, "{count:6}  {label} taken for {best}")?;
         }
         writeln!(f, "\nWorst misses")?;
-        for Row { text, label, best, sure, .. } in &self.misses {
-            let sure = if *sure { "sure" } else { "unsure" };
+        for row @ Row { text, label, sure, model, .. } in &self.misses {
+            let by = match (model, sure) {
+                (Some(_), _) => "model",
+                (None, true) => "sure",
+                (None, false) => "unsure",
+            };
             let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-            writeln!(f, "{sure:>6}  {label} taken for {best}: {}", printable(&text))?;
+            writeln!(f, "{by:>6}  {label} taken for {}: {}", row.taken_for(), printable(&text))?;
         }
         Ok(())
     }

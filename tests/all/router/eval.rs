@@ -110,13 +110,18 @@ fn live_asks_the_model_only_when_unsure_and_shows_it_a_short_list_of_thousands_o
         "so ".repeat(200)
     );
     let mut command = shop.eval(csv);
-    command.args(["--live", "--format", "json"]).env("OPENAI_BASE_URL", base_url);
+    command.args(["--live", "--format", "json"]).env("OPENAI_BASE_URL", &base_url);
     let report =
         json(command.env("OPENAI_API_KEY", "key").env("OPENAI_MODEL", "m").output().unwrap());
 
     assert_eq!(report["live_accuracy"], 1.0);
     assert_eq!(report["rows"][2]["model"], "none");
-    let requests = requests.lock().unwrap();
+    let requests = requests.lock().unwrap().clone();
     assert_eq!(requests.len(), 1);
     assert_eq!(requests[0].matches("messages such as").count(), 10, "{}", requests[0]);
+
+    let mut command = shop.eval(format!("text,label\n{},track_order\n", "so ".repeat(200)));
+    command.arg("--live").envs([("OPENAI_BASE_URL", &*base_url), ("OPENAI_MODEL", "m")]);
+    let shown = String::from_utf8(command.output().unwrap().stdout).unwrap();
+    assert!(shown.contains("model  track_order taken for none: so so"), "{shown}");
 }
