@@ -55,7 +55,8 @@ fn sweep(runtime: &Runtime) {
 }
 
 async fn erase_older(runtime: &Runtime, retention: Duration) -> Result<(), Error> {
-    const BATCH: usize = 256;
+    // On SQLite, commits wait for each batch.
+    const BATCH: usize = 32;
     let age = (Time(0) + retention).0;
     let before = Time(runtime.now().0.saturating_sub(age));
     loop {

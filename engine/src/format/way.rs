@@ -129,11 +129,6 @@ section! {
 }
 
 impl Exit {
-    /// Whether the model chooses it.
-    pub fn is_outcome(&self) -> bool {
-        self.tool.is_none() && !self.response && self.selectors.is_none()
-    }
-
     /// The node that it leads to, if it is wired.
     pub fn target(&self) -> Option<&Name> {
         self.to.as_ref()?.target()

@@ -36,7 +36,7 @@ impl ValueTemplate {
     }
 
     /// For `set` and `result`: an expression that is unset as a whole gives null.
-    pub fn render_or_null(&self, scope: &dyn Scope) -> Result<Value, TemplateError> {
+    pub(crate) fn render_or_null(&self, scope: &dyn Scope) -> Result<Value, TemplateError> {
         self.0.render(&mut Evaluator::new(scope, &self.1), &mut { budget::MAX_VALUE_BYTES }, true)
     }
 

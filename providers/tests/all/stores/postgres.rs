@@ -151,6 +151,22 @@ async fn replicas_hear_of_each_others_commits_and_inputs() {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL: set TURNWISE_TEST_POSTGRES"]
+async fn a_database_of_the_first_format_is_migrated_with_its_conversations() {
+    let url = fresh_url().await;
+    let old = replica(&url).await;
+    begin(&old, "a", |_| {}).await;
+    let before = load(&old, "a").await.unwrap();
+    old.close().await.unwrap();
+    let database = connect(&url).await;
+    database.batch_execute("UPDATE turnwise_store SET format = 1").await.unwrap();
+
+    assert_eq!(load(&replica(&url).await, "a").await.unwrap(), before);
+    let format = database.query_one("SELECT format FROM turnwise_store", &[]).await.unwrap();
+    assert_eq!(format.get::<_, i32>(0), 2);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: set TURNWISE_TEST_POSTGRES"]
 async fn a_database_from_a_newer_version_is_refused() {
     let url = fresh_url().await;
     replica(&url).await.close().await.unwrap();
