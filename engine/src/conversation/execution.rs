@@ -53,8 +53,7 @@ impl<'a> Stepper<'a> {
     /// The flows that the execution is in, innermost first.
     pub(super) fn flows(&self) -> impl Iterator<Item = &'a Flow> {
         let project = self.project();
-        let frames =
-            self.state.session.execution.iter().flat_map(|it| it.callers.iter().chain([&it.frame]));
+        let frames = self.state.session.execution.iter().flat_map(Execution::frames);
         frames.rev().filter_map(move |frame| project.flows.get(&frame.flow))
     }
 

@@ -32,7 +32,7 @@ impl Scope for Names<'_> {
         }
     }
 
-    fn text(&self, name: &str) -> Option<&str> {
+    fn lend_text(&self, name: &str) -> Option<&str> {
         self.stepper.state.variables.get(name)?.as_str()
     }
 }
@@ -45,8 +45,8 @@ impl Scope for Shown<'_> {
         self.0.lookup(name)
     }
 
-    fn text(&self, name: &str) -> Option<&str> {
-        Scope::text(self.0, name)
+    fn lend_text(&self, name: &str) -> Option<&str> {
+        self.0.lend_text(name)
     }
 
     fn mask(&self, text: &str) -> Option<String> {

@@ -40,13 +40,14 @@ pub(super) fn read(request: &ModelRequest, listed: Value) -> Decision {
     let mut decision = Decision::default();
     let Value::Array(items) = quotations(request).restore(listed) else { return decision };
     let message = Latest::of(&request.history).message.join("\n").to_lowercase();
+    let topic = topic(request);
     for mut item in items {
         let words = item["words"].as_str().unwrap_or_default().trim().to_lowercase();
         if !words.is_empty()
             && message.contains(&words)
             && let Value::Object(mut given) = item["give"].take()
         {
-            let route = given.remove(topic(request).as_str());
+            let route = given.remove(topic.as_str());
             form::read_routes(request, &route, &mut decision);
             form::read_variables(given, &mut decision);
         }

@@ -237,7 +237,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn lent_text(&self, expr: &Expr) -> Option<&'a str> {
-        if let Expr::Name(name) = expr { self.scope.text(name) } else { None }
+        if let Expr::Name(name) = expr { self.scope.lend_text(name) } else { None }
     }
 
     fn lookup(&mut self, name: &Name) -> Value {

@@ -36,7 +36,7 @@ pub trait Scope {
     fn lookup(&self, name: &str) -> Option<minijinja::Value>;
 
     /// The value of a name, if it is a text that can be lent. That spares the copy which `lookup` makes.
-    fn text(&self, _name: &str) -> Option<&str> {
+    fn lend_text(&self, _name: &str) -> Option<&str> {
         None
     }
 

@@ -62,11 +62,13 @@ impl Stepper<'_> {
         })
     }
 
+    fn is_secret(&self, what: &Stimulus) -> bool {
+        self.asks_for_secret() || self.may_retype_secret(what)
+    }
+
     pub(super) fn transcribe(&mut self, what: &Stimulus, queued: bool) {
         let text = match what.text() {
-            Some(text) if !self.asks_for_secret() && !self.may_retype_secret(what) => {
-                self.state.mask(text.clone())
-            }
+            Some(text) if !self.is_secret(what) => self.state.mask(text.clone()),
             _ => Text::new_static(MASK),
         };
         let message = Message {
@@ -77,7 +79,7 @@ impl Stepper<'_> {
     }
 
     pub(super) fn hear(&mut self, Arrived { what, data, seq, written_at }: Arrived) {
-        let secret = self.asks_for_secret() || self.may_retype_secret(&what);
+        let secret = self.is_secret(&what);
         let session = &mut self.state.session;
         session.tool_flow_calls = 0;
         session.holds_secrets |= secret;

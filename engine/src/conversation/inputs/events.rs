@@ -58,8 +58,7 @@ impl<'a> Stepper<'a> {
         let awaits = |node: &Node| matches!(&node.kind, NodeKind::Wait(wait) if wait.event.as_ref() == event.what.event());
         session.execution.iter().chain(&session.suspended).any(|execution| {
             let project = self.catalog.get(execution.version);
-            let frames = execution.callers.iter().chain([&execution.frame]);
-            let mut flows = frames.filter_map(|frame| project?.flows.get(&frame.flow));
+            let mut flows = execution.frames().filter_map(|frame| project?.flows.get(&frame.flow));
             flows.any(|flow| flow.nodes.values().any(awaits))
         })
     }

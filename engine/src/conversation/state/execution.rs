@@ -106,6 +106,11 @@ impl Execution {
         &self.callers.first().unwrap_or(&self.frame).flow
     }
 
+    /// Outermost first.
+    pub fn frames(&self) -> impl DoubleEndedIterator<Item = &Frame> {
+        self.callers.iter().chain([&self.frame])
+    }
+
     pub fn frames_mut(&mut self) -> impl Iterator<Item = &mut Frame> {
         self.callers.iter_mut().chain([&mut self.frame])
     }
